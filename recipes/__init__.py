@@ -1,0 +1,1 @@
+"""Scripts that rebuild every file in ``src/rolevec/data``."""

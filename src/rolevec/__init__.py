@@ -1,0 +1,30 @@
+"""Sentence similarity that knows who did what to whom, and shows its arithmetic."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from rolevec.errors import InputError, RolevecWarning
+
+if TYPE_CHECKING:
+    from rolevec.formats.pairs import read_pairs
+
+# Names load on first use, so that `import rolevec` and `rolevec --help` stay quick.
+_HOMES = {
+    "read_pairs": "formats.pairs",
+}
+
+__all__ = [
+    "InputError",
+    "RolevecWarning",
+    "read_pairs",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'rolevec' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"rolevec.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

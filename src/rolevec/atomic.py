@@ -1,0 +1,61 @@
+"""Write a file or a folder whole, or not at all."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from rolevec.errors import InputError, StrPath
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[Path]:
+    """Yield a name to write to, with the suffix of `path`. On success it replaces `path`."""
+    if Path(path).is_dir():
+        raise InputError("This is a folder. Give the name of a file to write.", path)
+    if Path(path).exists() and not Path(path).is_file():
+        yield Path(path)  # A device or a pipe must be written to, not replaced.
+        return
+    target = Path(path).resolve()
+    if not target.parent.is_dir():
+        raise InputError("Its folder does not exist. Create it, or write elsewhere.", path)
+    draft = _beside(target)
+    try:
+        yield draft
+        _flush(draft)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing_folder(path: StrPath) -> Iterator[Path]:
+    """Yield an empty folder to fill. On success it replaces `path`, with all that it held."""
+    target = Path(path).resolve()
+    draft, old = _beside(target), _beside(target)
+    draft.mkdir(parents=True)
+    try:
+        yield draft
+        for file in filter(Path.is_file, draft.rglob("*")):
+            _flush(file)
+        if target.exists():
+            target.replace(old)
+        draft.replace(target)
+    finally:
+        if old.exists() and not target.exists():
+            old.replace(target)
+        shutil.rmtree(draft, ignore_errors=True)
+        shutil.rmtree(old, ignore_errors=True)
+
+
+def _beside(target: Path) -> Path:
+    return target.with_name(f".{uuid.uuid4().hex[:12]}.partial{target.suffix}")
+
+
+def _flush(path: Path) -> None:
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())

@@ -1,0 +1,62 @@
+"""The `rolevec` command: arguments in, one library call, output.
+
+Command modules import the library inside their functions, so that `--help` is quick.
+"""
+
+import io
+import os
+import sys
+import warnings
+from importlib.metadata import version as installed_version
+from typing import Annotated, Any
+
+import typer
+
+from rolevec.cli.output import note
+from rolevec.errors import InputError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+COMMANDS: list[Any] = []
+for command in COMMANDS:
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print("rolevec", installed_version("rolevec"))
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Sentence similarity that knows who did what to whom, and shows its arithmetic."""
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    note(f"Warning: {message}")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    with warnings.catch_warnings():
+        warnings.showwarning = _show_warning
+        try:
+            app(arguments, prog_name="rolevec")
+        except InputError as error:
+            note(f"Error: {error}")
+            sys.exit(2)
+        except OSError as error:
+            place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+            note(f"Error: {place}{error.strerror or error}.")
+            sys.exit(2)
