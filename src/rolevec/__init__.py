@@ -7,15 +7,18 @@ from rolevec.errors import InputError, RolevecWarning
 
 if TYPE_CHECKING:
     from rolevec.formats.pairs import read_pairs
+    from rolevec.spaces.space import Space
 
 # Names load on first use, so that `import rolevec` and `rolevec --help` stay quick.
 _HOMES = {
+    "Space": "spaces.space",
     "read_pairs": "formats.pairs",
 }
 
 __all__ = [
     "InputError",
     "RolevecWarning",
+    "Space",
     "read_pairs",
 ]
 
