@@ -1,0 +1,147 @@
+"""Find which columns of a table hold the texts, and which the ratings."""
+
+import math
+import warnings
+from collections.abc import Callable, Collection, Sequence
+from itertools import pairwise
+from statistics import mean
+
+from rolevec.errors import InputError, RolevecWarning
+from rolevec.formats.cells import (
+    ID_NAMES,
+    LABEL_NAMES,
+    RATING_NAMES,
+    TEXT_NAMES,
+    is_numeric,
+    name_parts,
+    number,
+    twins,
+)
+from rolevec.formats.records import SAMPLE
+from rolevec.formats.tables import Table
+
+
+class _Column:
+    def __init__(self, table: Table, place: int) -> None:
+        rows = table.rows[:: max(1, len(table.rows) // SAMPLE)]
+        self.place = place
+        self.name = table.header[place] if table.header else ""
+        self.parts = name_parts(self.name)
+        self.cells = [text for row in rows if (text := row.cells[place].strip())]
+        self.filled = len(self.cells) / len(rows)
+        self.variety = len(set(self.cells))
+
+    def named(self, names: Collection[str]) -> bool:
+        return any(part in names for part in self.parts)
+
+    def share(self, test: Callable[[str], object]) -> float:
+        return mean(bool(test(cell)) for cell in self.cells) if self.cells else 0.0
+
+    def holds_text(self) -> bool:
+        if self.named(ID_NAMES) and not self.named(TEXT_NAMES):
+            return False
+        return bool(self.cells or self.named(TEXT_NAMES)) and not is_numeric(self.cells)
+
+    def holds_fractions(self) -> bool:
+        return self.share(lambda cell: "." in cell or "," in cell) > 0
+
+    def counts_rows(self, before_texts: bool) -> bool:
+        if self.named(ID_NAMES):
+            return True
+        if self.share(str.isdecimal) < 1:
+            return False
+        values = [number(cell) or 0 for cell in self.cells]
+        rising = len(values) > (1 if before_texts else 10) and all(
+            a < b for a, b in pairwise(values)
+        )
+        return rising or self.share(lambda cell: cell.startswith("0") and len(cell) > 1) > 0
+
+
+def text_columns(table: Table, count: int) -> tuple[int, ...]:
+    """The places of `count` columns of text: those that the user chose, or else the evident ones."""
+    if not table.rows:
+        raise InputError(
+            "The table has no rows of data. Check that it is the right file.", table.path
+        )
+    if len(table.chosen) >= count:
+        return table.chosen[:count]
+    if table.chosen:
+        raise InputError(
+            f"--columns names {len(table.chosen)}, but {count} are needed.", table.path
+        )
+    if table.width == count == 1:
+        return (0,)
+    found = [column for column in _columns(table) if column.holds_text()]
+    paired = twins([column.name for column in found])
+    if count == 2 and len(paired) == 1:
+        return tuple(found[place].place for place in paired[0])
+    for test in _signs_of_text(found):
+        kept = list(filter(test, found))
+        if len(kept) >= count:
+            found = kept
+    if len(found) != count:
+        raise _unclear(table, found, count)
+    return tuple(column.place for column in found)
+
+
+def rating_column(table: Table, texts: Sequence[int]) -> int | None:
+    """The place of the ratings: the column chosen after the texts, or else the evident one."""
+    if len(table.chosen) > len(texts):
+        return table.chosen[len(texts)]
+    others = [column for column in _columns(table) if column.place not in texts]
+    numeric = [column for column in others if is_numeric(column.cells, truth=bool(column.name))]
+    found = (
+        [c for c in numeric if c.named(RATING_NAMES) or c.name.lower().startswith("sim")]
+        or [c for c in numeric if c.named(LABEL_NAMES)]
+        or [c for c in others if c.name.lower() in RATING_NAMES and c.cells and not c.holds_text()]
+        or [c for c in numeric if not c.counts_rows(c.place < min(texts))]
+    )
+    found = [column for column in found if column.holds_fractions()] or found
+    if len(found) > 1:
+        names = _listed(table, found)
+        example = ",".join(str(place + 1) for place in (*texts, found[0].place))
+        message = (
+            f"{table.path}: any of {names} could hold the ratings, so none was read. "
+            f"Name it after the texts, as in --columns {example}."
+        )
+        warnings.warn(message, RolevecWarning, stacklevel=2)
+    return found[0].place if len(found) == 1 else None
+
+
+def _columns(table: Table) -> list[_Column]:
+    return [_Column(table, place) for place in range(table.width)]
+
+
+def _signs_of_text(columns: list[_Column]) -> list[Callable[[_Column], bool]]:
+    """Tests that set aside notes, links, codes and categories, the surest first."""
+    variety = max((column.variety for column in columns), default=0)
+    return [
+        lambda column: column.filled > 0.5 or column.named(TEXT_NAMES),
+        lambda column: column.share(lambda cell: "://" in cell) < 0.5,
+        lambda column: column.share(_is_code) < 0.5,
+        lambda column: column.share(lambda cell: len(cell.split()) > 2) > 0.3,
+        lambda column: column.variety > math.sqrt(variety),
+        lambda column: column.named(TEXT_NAMES),
+        lambda column: column.share(lambda cell: " " in cell) > 0.5,
+    ]
+
+
+def _is_code(cell: str) -> bool:
+    return " " not in cell and any(map(str.isdigit, cell))
+
+
+def _listed(table: Table, columns: list[_Column]) -> str:
+    return ", ".join(table.names[column.place] for column in columns[:10])
+
+
+def _unclear(table: Table, found: list[_Column], count: int) -> InputError:
+    message = f"Found {len(found)} column{'s' * (len(found) != 1)} of text"
+    message += f" ({_listed(table, found)})" * bool(found) + f", but this needs {count}. "
+    if table.width < count:
+        message += "Separate the texts of a row with a tab, a comma or a semicolon."
+    else:
+        example = (
+            [column.place + 1 for column in found] if len(found) > count else range(1, count + 1)
+        )
+        message += f"Choose with --columns, as in --columns {','.join(map(str, example[:count]))}."
+    return InputError(message, table.path, table.rows[0].line)

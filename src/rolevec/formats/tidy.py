@@ -1,0 +1,55 @@
+"""Write results as tables that R, pandas and spreadsheets read as they stand."""
+
+import csv
+import math
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any, TextIO
+
+import numpy as np
+
+from rolevec.errors import StrPath
+from rolevec.formats.cells import number
+from rolevec.formats.text import plain_name
+
+
+def write_table(
+    file: TextIO, header: Sequence[str], rows: Iterable[Sequence[Any]], *, separator: str = ","
+) -> None:
+    """Write a header and rows. None and NaN become NA, and no text becomes a formula.
+
+    >>> import sys
+    >>> write_table(sys.stdout, ["text", "score"], [["=1+1", -0.5], ["a, b", None]])
+    text,score
+    '=1+1,-0.5
+    "a, b",NA
+    """
+    writer = csv.writer(file, delimiter=separator, lineterminator="\n")
+    writer.writerows([_cell(value) for value in row] for row in chain([header], rows))
+
+
+def separator_for(path: StrPath | None) -> str:
+    """A tab for a file named .tsv, and else a comma."""
+    return "\t" if path and plain_name(path).suffix.lower() == ".tsv" else ","
+
+
+def with_new_names(names: Sequence[str], added: Iterable[str]) -> list[str]:
+    """A header with more columns. One whose name is taken gets a number.
+
+    >>> with_new_names(["a", "b", "score"], ["score", "reason"])
+    ['a', 'b', 'score', 'score_2', 'reason']
+    """
+    header = list(names)
+    for name in added:
+        options = chain([name], (f"{name}_{i}" for i in range(2, len(header) + 3)))
+        header.append(next(option for option in options if option not in header))
+    return header
+
+
+def _cell(value: Any) -> str:
+    if value is None or (isinstance(value, float | np.floating) and math.isnan(value)):
+        return "NA"
+    # The csv module quotes a carriage return only from Python 3.13, or if lines end in one.
+    text = str(value).replace("\r\n", "\n").replace("\r", "\n")
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and number(text) is None
+    return f"'{text}" if is_formula and isinstance(value, str) else text
