@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any
 from rolevec.errors import InputError, RolevecWarning
 
 if TYPE_CHECKING:
+    from rolevec.evaluation.run import evaluate
     from rolevec.formats.pairs import read_pairs
     from rolevec.spaces.space import Space
 
 # Names load on first use, so that `import rolevec` and `rolevec --help` stay quick.
 _HOMES = {
+    "evaluate": "evaluation.run",
     "Space": "spaces.space",
     "read_pairs": "formats.pairs",
 }
@@ -19,6 +21,7 @@ __all__ = [
     "InputError",
     "RolevecWarning",
     "Space",
+    "evaluate",
     "read_pairs",
 ]
 
