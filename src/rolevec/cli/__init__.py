@@ -12,6 +12,7 @@ from typing import Annotated, Any
 
 import typer
 
+from rolevec.cli.evaluate import evaluate
 from rolevec.cli.output import note
 from rolevec.errors import InputError
 
@@ -21,7 +22,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-COMMANDS: list[Any] = []
+COMMANDS: list[Any] = [
+    evaluate,
+]
 for command in COMMANDS:
     app.command()(command)
 
