@@ -39,7 +39,7 @@ def ridge(
     penalty, undetermined = _choose(grid, scores)
     if penalty == 0:
         # Directions that hold only rounding error would get huge weights, so they are cut off.
-        cutoff = float(np.finfo(dtype).eps) * max(X.shape)
+        cutoff = np.finfo(dtype).eps.item() * min(X.shape) + np.finfo(X.dtype).eps * max(X.shape)
         matrix = np.linalg.lstsq(with_ones(X) if intercept else X, Y, rcond=cutoff)[0].T
     else:
         matrix = spectrum.solve(penalty)

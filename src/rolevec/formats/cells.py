@@ -10,17 +10,23 @@ _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?", re.ASCII)
 _NAME_PARTS = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*|\d+")
 _SIDES = (("1", "2"), ("a", "b"), ("0", "1"), ("first", "second"), ("left", "right"))
 
-TEXT_NAMES = frozenset(
+
+def _names(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+TEXT_NAMES = _names(
     "text texts sentence sentences sent phrase word term question answer query title body content "
-    "description message comment caption premise hypothesis source target original paraphrase "
-    "reference candidate prompt response utterance string functor argument modifier head".split()
+    "description message comment caption premise hypothesis source target original paraphrase foil "
+    "reference candidate prompt response utterance string functor argument modifier head compound "
+    "constituent part whole stem affix base derived adjective noun subject verb object"
 )
-RATING_NAMES = frozenset(
-    "score scores gold rating ratings similarity sim relatedness human judgement judgment".split()
+RATING_NAMES = _names(
+    "score scores gold rating ratings similarity sim relatedness human judgement judgment"
 )
-LABEL_NAMES = frozenset("label labels duplicate quality same match mean".split())
-ID_NAMES = frozenset(
-    "id idx index no nr number row line item year date key uuid participant annotator".split()
+LABEL_NAMES = _names("label labels duplicate quality same match mean")
+ID_NAMES = _names(
+    "id idx index no nr number row line item year date key uuid participant annotator"
 )
 
 

@@ -58,7 +58,7 @@ class _Column:
 
 
 def text_columns(table: Table, count: int) -> tuple[int, ...]:
-    """The places of `count` columns of text: those that the user chose, or else the evident ones."""
+    """The places of `count` columns of text: those that were chosen, or else the evident ones."""
     if not table.rows:
         raise InputError(
             "The table has no rows of data. Check that it is the right file.", table.path
@@ -91,9 +91,11 @@ def rating_column(table: Table, texts: Sequence[int]) -> int | None:
     others = [column for column in _columns(table) if column.place not in texts]
     numeric = [column for column in others if is_numeric(column.cells, truth=bool(column.name))]
     found = (
-        [c for c in numeric if c.named(RATING_NAMES) or c.name.lower().startswith("sim")]
+        [c for c in numeric if c.name.lower().startswith(("sim", *RATING_NAMES))]
+        or [c for c in numeric if c.named(RATING_NAMES)]
         or [c for c in numeric if c.named(LABEL_NAMES)]
-        or [c for c in others if c.name.lower() in RATING_NAMES and c.cells and not c.holds_text()]
+        # A column that is named for ratings must not be passed over because they are faulty.
+        or [c for c in others if c.name.lower() in RATING_NAMES and c.share(_has_digit) > 0.5]
         or [c for c in numeric if not c.counts_rows(c.place < min(texts))]
     )
     found = [column for column in found if column.holds_fractions()] or found
@@ -127,7 +129,11 @@ def _signs_of_text(columns: list[_Column]) -> list[Callable[[_Column], bool]]:
 
 
 def _is_code(cell: str) -> bool:
-    return " " not in cell and any(map(str.isdigit, cell))
+    return " " not in cell and _has_digit(cell)
+
+
+def _has_digit(cell: str) -> bool:
+    return any(map(str.isdigit, cell))
 
 
 def _listed(table: Table, columns: list[_Column]) -> str:

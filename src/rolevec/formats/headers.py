@@ -96,9 +96,12 @@ def _is_known(cell: str) -> bool:
 
 
 def _has_known_names(cells: list[str]) -> bool:
-    bare = [cell for cell in cells if " " not in cell]
-    one_word_twins = any(" " not in cells[i] for i, _ in twins(cells))
-    return one_word_twins or sum(map(_is_known, bare)) >= min(2, len(cells))
+    """The only sign above single words. Tagged ones, such as `line-n`, are not names."""
+    if any(" " not in cells[i] for i, _ in twins(cells)):
+        return True
+    parts = [part for cell in cells for part in name_parts(cell) if not part.isdecimal()]
+    # "question answer question_answer" is a phrase with its parts.
+    return bool(parts) and set(parts) <= _KNOWN and len(set(parts)) == len(parts)
 
 
 def _heads_numbers(cell: str, column: list[str]) -> bool:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 
 from rolevec.errors import InputError, RolevecWarning, StrPath
 from rolevec.formats import records, workbooks
-from rolevec.formats.cells import TEXT_NAMES, name_parts, number
+from rolevec.formats.cells import TEXT_NAMES, is_numeric, name_parts, number
 from rolevec.formats.headers import find_header
 from rolevec.formats.records import Row
 from rolevec.formats.text import (
@@ -225,11 +225,20 @@ def _squared(table: Table) -> Table:
     # With tabs and no header, further cells are notes: a tab is not typed by accident.
     tolerant = table.separator == "\t" and not table.header and width > 2
     for row in odd:
-        if len(row.cells) < least or (_filled(row.cells) > width and not tolerant):
+        if (len(row.cells) < least and not _in_step(row, table)) or (
+            _filled(row.cells) > width and not tolerant
+        ):
             raise _ragged(table, row, width)
     width = max([width, *(_filled(row.cells) for row in longer)])
     rows = [row._replace(cells=(row.cells + [""] * width)[:width]) for row in table.rows]
     return replace(table, rows=rows)
+
+
+def _in_step(row: Row, table: Table) -> bool:
+    """Whether a short row lacks only trailing notes: it ends on a number, in a column of them."""
+    last = len(row.cells) - 1
+    column = (other.cells[last] for other in table.rows[:20] if len(other.cells) > last + 1)
+    return last > 1 and is_numeric(row.cells[last:]) and is_numeric(column)
 
 
 def _filled(cells: list[str]) -> int:

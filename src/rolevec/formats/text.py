@@ -12,8 +12,9 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
+from rolevec.atomic import replacing
 from rolevec.errors import InputError, StrPath
 
 MAX_LINE = 10_000_000  # characters
@@ -38,13 +39,28 @@ def open_bytes(path: StrPath) -> Iterator[io.BufferedReader]:
     """Open a file, or standard input for `-`. gzip, bzip2 and xz are known by their first bytes."""
     with ExitStack() as stack:
         source = sys.stdin.buffer if os.fspath(path) == "-" else stack.enter_context(_open(path))
-        file = io.BufferedReader(_Source(source, path), 1 << 16)
+        file: Any = io.BufferedReader(_Source(source, path), 1 << 16)
         for suffix, signature in _SIGNATURES.items():
             if re.match(signature, file.peek()):
                 unpacked = stack.enter_context(COMPRESSIONS[suffix].open(file))
                 file = io.BufferedReader(_Source(unpacked, path), 1 << 16)
                 break
         yield file
+
+
+@contextmanager
+def writing_bytes(path: StrPath) -> Iterator[BinaryIO]:
+    """Write a file whole or not at all, compressed if its suffix says so."""
+    with replacing(path) as draft, draft.open("wb") as file:
+        suffix = Path(path).suffix.lower()
+        if (
+            suffix == ".gz"
+        ):  # With no name and no time in it, the same content gives the same bytes.
+            packed: Any = gzip.GzipFile("", "wb", 6, file, mtime=0)
+        else:
+            packed = COMPRESSIONS[suffix].open(file, "wb") if suffix in COMPRESSIONS else file
+        with packed:
+            yield packed
 
 
 def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[tuple[int, str]]:
@@ -74,6 +90,11 @@ def decode_lines(
             yield number, line.lstrip("\ufeff")  # Joined files have a mark at each joint.
     except UnicodeError as error:
         raise not_text(encoding, path, number + 1) from error
+
+
+def fields(line: str) -> list[str]:
+    """What stands between spaces and tabs. Other white space, such as U+00A0, is part of a word."""
+    return list(filter(None, line.replace("\t", " ").split(" ")))
 
 
 def stream_encoding(file: io.BufferedReader, encoding: str | None) -> str:

@@ -20,7 +20,7 @@ def similarity(u: Array, v: Array, measure: str = "cosine") -> Array:
     """
     check_choice("measure", measure, MEASURES)
     if measure == "euclidean":
-        return 1 / (1 + lengths(u - v))
+        return np.reciprocal(1 + lengths(u - v))
     if measure == "lin":
         for vectors in (u, v):
             check_not_negative(vectors, "Lin's measure")

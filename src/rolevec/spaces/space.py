@@ -11,7 +11,7 @@ from rolevec.arrays import Array, inverse
 from rolevec.errors import InputError, RolevecWarning, check_choice
 from rolevec.spaces import reduction
 from rolevec.spaces.matrices import SIZES, Matrix, as_float, dense, is_sparse, sizes
-from rolevec.spaces.measures import similarity_to_rows
+from rolevec.spaces.measures import similarity, similarity_to_rows
 from rolevec.spaces.operations import (
     WEIGHTINGS,
     Operation,
@@ -156,6 +156,16 @@ class Space:
         check_comparable(self, other)
         vectors = _joined([[self.vectors], [other.vectors]])
         return self._derived(self.words + other.words, vectors, self.columns)
+
+    def similarity(
+        self, a: str, b: str, *, measure: str = "cosine", among: "Space | None" = None
+    ) -> float:
+        """By cosine, dot, euclidean or lin, with `b` from `among` if given. NaN if unknown."""
+        other = self if among is None else among
+        check_comparable(self, other)
+        if a not in self or b not in other:
+            return np.nan
+        return float(similarity(as_float(self[a]), as_float(other[b]), measure))
 
     def neighbours(
         self,

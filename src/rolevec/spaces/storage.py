@@ -34,7 +34,7 @@ _CSR = ("data", "indices", "indptr")
 def save_arrays(path: StrPath, kind: str, about: dict[str, Any], arrays: dict[str, Array]) -> None:
     """Write one file, whose JSON is an array too, since the header's size is limited."""
     text = json.dumps({"format": FORMAT, "kind": kind, **about}).encode()
-    tensors = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    tensors = {name: np.asarray(array, order="C") for name, array in arrays.items()}
     with replacing(path) as draft:
         draft.write_bytes(save({**tensors, "json": np.frombuffer(text, np.uint8)}))
 

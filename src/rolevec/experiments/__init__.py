@@ -1,0 +1,1 @@
+"""Experiments on a space, with lists of words and phrases and no parser, as in DISSECT."""

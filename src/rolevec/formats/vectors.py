@@ -1,0 +1,84 @@
+"""Read and write a Space in any of the formats that word vectors come in."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from rolevec.errors import InputError, StrPath
+from rolevec.formats import dissect, word2vec
+from rolevec.formats.text import (
+    decode_lines,
+    open_bytes,
+    plain_name,
+    stream_encoding,
+    writing_bytes,
+)
+from rolevec.spaces.space import Space
+from rolevec.spaces.storage import load_space, save_space
+
+STORED = ".safetensors"
+_OTHER_FORMATS = {
+    rb"\x80[\x02-\x05]": "a Python pickle, which can run code and so is never loaded. Export it "
+    "with gensim's save_word2vec_format, or with DISSECT's export",
+    rb"\xba\x16\x4f\x2f": "a native fastText model. Give the .vec file that comes with it",
+    rb"PK\x03\x04": "a zip archive. Unpack it, and give the file of vectors in it",
+    rb"\x93NUMPY": "a NumPy array, which has no words. In Python, use Space(words, array)",
+    rb"(?s).{4}\0{4}\{": f"a safetensors file. If rolevec wrote it, end its name in {STORED}",
+}
+
+
+def read_vectors(path: StrPath, *, encoding: str | None = None) -> Space:
+    """Read word2vec (text or binary), GloVe, fastText `.vec` or DISSECT files, compressed or not.
+
+    DISSECT's are known by the suffix `.sm` or `.dm`, and are read in double precision, with any
+    `.rows` and `.cols` beside them. The others give float32. A `.safetensors` file from
+    `write_vectors` gives back the space with its operations.
+    """
+    suffix = plain_name(path).suffix.lower()
+    if is_stored(path):
+        return load_space(path)
+    if suffix == ".sm":
+        return dissect.read_sparse(path, encoding)
+    if suffix == ".dm":
+        return dissect.read_dense(path, encoding)
+    with open_bytes(path) as file:
+        for signature, what in _OTHER_FORMATS.items():
+            if re.match(signature, file.peek()):
+                raise InputError(f"This is {what}.", path, 1)
+        encoding = stream_encoding(file, encoding)
+        if word2vec.is_binary(file.peek(), suffix):
+            return word2vec.read_binary(file, path, encoding)
+        lines = decode_lines(file, path, encoding, "surrogateescape")
+        return word2vec.read_text(lines, path, np.float32)
+
+
+def write_vectors(space: Space, path: StrPath) -> None:
+    """Write a space in the format that the suffix names. `.gz`, `.bz2` or `.xz` may follow it.
+
+    `.bin` is word2vec's binary format, and `.sm` and `.dm` are DISSECT's. `.safetensors` alone
+    keeps the operations, which a core space needs. Any other suffix gives word2vec's text format.
+    """
+    suffix = plain_name(path).suffix.lower()
+    if is_stored(path):
+        save_space(path, space)
+        return
+    if suffix == STORED:
+        raise InputError(f"A {STORED} file cannot be compressed. Drop the last suffix.", path)
+    labels = space.words + (space.columns or []) * (suffix in (".sm", ".dm"))
+    for label in labels:
+        if not re.fullmatch("[^ \t\r\n]+", label):
+            message = f"This format cannot hold {label!r}, since spaces separate its fields."
+            raise InputError(f"{message} Use underscores, or write a {STORED} file.", path)
+    if suffix in (".sm", ".dm"):
+        dissect.write_matrix(space, path)
+        return
+    with writing_bytes(path) as file:
+        if suffix == ".bin":
+            word2vec.write_binary(space, file)
+        else:
+            word2vec.write_text(space, file, header=True, separator=" ")
+
+
+def is_stored(path: StrPath) -> bool:
+    return Path(path).suffix.lower() == STORED
