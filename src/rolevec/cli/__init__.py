@@ -14,6 +14,7 @@ import typer
 
 from rolevec.cli.evaluate import evaluate
 from rolevec.cli.output import note
+from rolevec.cli.space import space
 from rolevec.errors import InputError
 
 app = typer.Typer(
@@ -24,6 +25,7 @@ app = typer.Typer(
 )
 COMMANDS: list[Any] = [
     evaluate,
+    space,
 ]
 for command in COMMANDS:
     app.command()(command)
