@@ -13,6 +13,7 @@ from typing import Annotated, Any
 import typer
 
 from rolevec.cli.evaluate import evaluate
+from rolevec.cli.fit import fit
 from rolevec.cli.output import note
 from rolevec.cli.space import space
 from rolevec.errors import InputError
@@ -26,6 +27,7 @@ app = typer.Typer(
 COMMANDS: list[Any] = [
     evaluate,
     space,
+    fit,
 ]
 for command in COMMANDS:
     app.command()(command)
