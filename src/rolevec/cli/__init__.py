@@ -12,6 +12,7 @@ from typing import Annotated, Any
 
 import typer
 
+from rolevec.cli.compose import compose
 from rolevec.cli.evaluate import evaluate
 from rolevec.cli.fit import fit
 from rolevec.cli.output import note
@@ -28,6 +29,7 @@ COMMANDS: list[Any] = [
     evaluate,
     space,
     fit,
+    compose,
 ]
 for command in COMMANDS:
     app.command()(command)
