@@ -15,6 +15,7 @@ import typer
 from rolevec.cli.compose import compose
 from rolevec.cli.evaluate import evaluate
 from rolevec.cli.fit import fit
+from rolevec.cli.neighbours import neighbours
 from rolevec.cli.output import note
 from rolevec.cli.space import space
 from rolevec.errors import InputError
@@ -30,6 +31,7 @@ COMMANDS: list[Any] = [
     space,
     fit,
     compose,
+    neighbours,
 ]
 for command in COMMANDS:
     app.command()(command)
