@@ -8,11 +8,12 @@ from rolevec.errors import InputError, RolevecWarning
 if TYPE_CHECKING:
     from rolevec.evaluation.run import evaluate
     from rolevec.formats.pairs import read_pairs
-    from rolevec.formats.vectors import read_vectors
+    from rolevec.formats.vectors import read_vectors, write_vectors
     from rolevec.spaces.space import Space
 
 # Names load on first use, so that `import rolevec` and `rolevec --help` stay quick.
 _HOMES = {
+    "write_vectors": "formats.vectors",
     "read_vectors": "formats.vectors",
     "evaluate": "evaluation.run",
     "Space": "spaces.space",
@@ -26,6 +27,7 @@ __all__ = [
     "evaluate",
     "read_pairs",
     "read_vectors",
+    "write_vectors",
 ]
 
 
