@@ -7,12 +7,14 @@ from rolevec.errors import InputError, RolevecWarning
 
 if TYPE_CHECKING:
     from rolevec.evaluation.run import evaluate
+    from rolevec.experiments.phrase_model import PhraseModel
     from rolevec.formats.pairs import read_pairs
     from rolevec.formats.vectors import read_vectors, write_vectors
     from rolevec.spaces.space import Space
 
 # Names load on first use, so that `import rolevec` and `rolevec --help` stay quick.
 _HOMES = {
+    "PhraseModel": "experiments.phrase_model",
     "write_vectors": "formats.vectors",
     "read_vectors": "formats.vectors",
     "evaluate": "evaluation.run",
@@ -22,6 +24,7 @@ _HOMES = {
 
 __all__ = [
     "InputError",
+    "PhraseModel",
     "RolevecWarning",
     "Space",
     "evaluate",
