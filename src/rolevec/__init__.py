@@ -7,6 +7,7 @@ from rolevec.errors import InputError, RolevecWarning
 
 if TYPE_CHECKING:
     from rolevec.evaluation.run import evaluate
+    from rolevec.experiments.folds import cross_validate
     from rolevec.experiments.phrase_model import PhraseModel
     from rolevec.formats.pairs import read_pairs
     from rolevec.formats.vectors import read_vectors, write_vectors
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that `import rolevec` and `rolevec --help` stay quick.
 _HOMES = {
+    "cross_validate": "experiments.folds",
     "PhraseModel": "experiments.phrase_model",
     "write_vectors": "formats.vectors",
     "read_vectors": "formats.vectors",
@@ -27,6 +29,7 @@ __all__ = [
     "PhraseModel",
     "RolevecWarning",
     "Space",
+    "cross_validate",
     "evaluate",
     "read_pairs",
     "read_vectors",
