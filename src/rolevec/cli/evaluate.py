@@ -1,0 +1,103 @@
+"""`rolevec evaluate`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from rolevec.cli.options import Columns, Encoding, Json, ModelFolder, Out, ParserName
+from rolevec.cli.output import destination, to_json
+from rolevec.errors import InputError
+
+
+def evaluate(
+    files: Annotated[
+        list[Path],
+        Argument(
+            metavar="FILE...",
+            help="Rated pairs; targets, paraphrases and foils; or gold values beside scores.",
+        ),
+    ],
+    compositions: Annotated[
+        list[str] | None,
+        Option(
+            "--composition",
+            metavar="NAME,...",
+            help="Compositions or module:object. The others are compared with the first. "
+            "Default: all of the model's.",
+        ),
+    ] = None,
+    scores: Annotated[
+        list[Path] | None,
+        Option("--scores", metavar="FILE", help="Another tool's score for each pair. Repeatable."),
+    ] = None,
+    metrics: Annotated[
+        list[str] | None,
+        Option(
+            "--metric", metavar="NAME,...", help="spearman, pearson or auc. Default: the set's."
+        ),
+    ] = None,
+    train: Annotated[
+        Path | None,
+        Option("--train", metavar="FILE", help="Fit PLF's regression on these rated pairs."),
+    ] = None,
+    layout: Annotated[
+        str | None,
+        Option(
+            "--layout",
+            metavar="NAME",
+            help="rated, foils, scored, anvan or sts. Default: recognised.",
+        ),
+    ] = None,
+    columns: Columns = None,
+    encoding: Encoding = None,
+    folder: ModelFolder = None,
+    parser: ParserName = None,
+    resamples: Annotated[int, Option("--resamples", help="Bootstrap resamples.")] = 1000,
+    seed: Annotated[int, Option("--seed", help="The bootstrap's seed.")] = 0,
+    csv: Annotated[bool, Option("--csv", help="Write CSV.")] = False,
+    json: Json = False,
+    plot: Annotated[
+        Path | None, Option("--plot", metavar="FILE", help="Also draw a .png, .svg or .pdf.")
+    ] = None,
+    out: Out = None,
+) -> None:
+    """Measure compositions against ratings or foils, with intervals and paired tests."""
+    import rolevec
+    from rolevec.evaluation import report
+    from rolevec.formats.tidy import separator_for, write_table
+
+    if csv and json:
+        raise InputError("Give --csv or --json, not both.")
+    if plot:
+        report.check_plot(plot)
+    suffix = out.suffix.lower() if out and not (csv or json) else ""
+    with destination(out) as file:
+        figures = rolevec.evaluate(
+            files,
+            model=rolevec.load(folder, parser=parser) if folder or parser else None,
+            compositions=_split(compositions),
+            scores={str(path): path for path in scores or []},
+            metrics=_split(metrics),
+            train=train,
+            layout=layout,
+            columns=columns,
+            encoding=encoding,
+            resamples=resamples,
+            seed=seed,
+        )
+        rows = [asdict(figure) for figure in figures]
+        if json or suffix == ".json":
+            print(to_json(rows), file=file)
+        elif csv or suffix in (".csv", ".tsv"):
+            cells = (list(row.values()) for row in rows)
+            write_table(file, list(rows[0]), cells, separator=separator_for(out))
+        else:
+            file.write(report.as_text(figures))
+    if plot:
+        report.plot(figures, plot)
+
+
+def _split(values: list[str] | None) -> list[str]:
+    return [name.strip() for value in values or [] for name in value.split(",")]
