@@ -16,14 +16,14 @@ from rolevec.formats.cells import (
     number,
     twins,
 )
-from rolevec.formats.records import SAMPLE, Row, usual_width
+from rolevec.formats.records import SAMPLE, SPACES, Row, usual_width
 
 _TITLE_ROWS = 20
 _KNOWN = TEXT_NAMES | RATING_NAMES | LABEL_NAMES | ID_NAMES
 
 
 def find_header(
-    rows: Sequence[Row], wanted: Sequence[str], path: StrPath
+    rows: Sequence[Row], wanted: Sequence[str], path: StrPath, separator: str | None
 ) -> tuple[list[str] | None, int]:
     """The names of the columns, if a row gives them, and the place of the first row of data.
 
@@ -39,7 +39,10 @@ def find_header(
     below = [row.cells for row in rows[place + 1 : place + SAMPLE]]
     columns = [[row[i] for row in below if i < len(row)] for i in range(len(cells))]
     if _could_be_names(cells):
-        if _has_known_names(cells) or any(map(_heads_numbers, cells, columns)):
+        # Lists with spaces seldom have a header, and "question answer" may be a pair of words.
+        if (separator != SPACES and _has_known_names(cells)) or any(
+            map(_heads_numbers, cells, columns)
+        ):
             return cells, place + 1
         over_texts = [
             c for c, column in zip(cells, columns, strict=True) if _heads_texts(c, column)

@@ -48,16 +48,19 @@ def separated_rows(lines: Sequence[str], separator: str, path: StrPath) -> list[
     return list(_literal(lines, separator))
 
 
-def find_separator(lines: Sequence[str]) -> str | None:
-    """The separator that splits the most rows into the same number of cells, if it splits many."""
+def find_separator(lines: Sequence[str], *, least: float) -> str | None:
+    """The separator that splits the most rows into the same number of cells.
+
+    None if that is not over the share `least`.
+    """
     sample = list(islice(filter(str.strip, lines), SAMPLE))
     fits = {separator: _fit(sample, separator) for separator in SEPARATORS}
     best = max(fits, key=fits.__getitem__)
-    if fits[best][0] >= 0.5:
+    if fits[best][0] > 0.5:
         return best
     if _fit(sample, SPACES)[0] > 0.9:
         return SPACES
-    return best if fits[best][0] > 0.25 else None
+    return best if fits[best][0] > least else None
 
 
 def usual_width(rows: Sequence[Row]) -> int:

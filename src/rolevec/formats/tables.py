@@ -178,7 +178,7 @@ def _from_lines(lines: list[str], path: str, wanted: list[str], plain: bool) -> 
     suffix = plain_name(path).suffix.lower()
     if suffix in (".jsonl", ".ndjson", ".json") or records.is_json(lines):
         return Table(path, "jsonl", *records.json_rows(lines, path))
-    separator = records.find_separator(lines)
+    separator = records.find_separator(lines, least=0.5 if plain and not wanted else 0.2)
     if plain and not wanted:
         if suffix not in (".csv", ".tsv") and not _looks_tabular(lines, separator):
             return Table(path, "lines", None, records.plain_rows(lines))
@@ -207,7 +207,7 @@ def _with_header(table: Table, wanted: list[str]) -> Table:
         return table
     if max(len(row.cells) for row in table.rows) > MAX_COLUMNS:
         raise InputError(f"A table may have {MAX_COLUMNS:,} columns. Remove some.", table.path)
-    header, start = find_header(table.rows, wanted, table.path)
+    header, start = find_header(table.rows, wanted, table.path, table.separator)
     rows = table.rows[start:]
     first_line = rows[0].line if rows else table.rows[-1].line + 1
     return replace(table, header=header, rows=rows, first_line=first_line)
