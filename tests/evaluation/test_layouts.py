@@ -41,6 +41,7 @@ def test_sts_takes_the_gold_file_line_by_line(write):
     data = read_set(write("STS.input.x.txt", 'a "b\tc\nd\te\tcredit\nf\tg\n'))
     assert data.pairs == [('a "b', "c"), ("d", "e"), ("f", "g")]
     np.testing.assert_array_equal(data.gold, [4.5, np.nan, 0])
+    assert read_set(write("STS.input.x.txt", "\na\tb\n\nc\td\n")).gold.tolist() == [4.5, 0]
 
 
 @pytest.mark.parametrize(
@@ -86,6 +87,7 @@ def test_wide_and_long_foils_read_alike(write, text, options):
         ("target,sentence,label\na b,c d,foil\na b,e f,foil\na b,g h,fiol\n", "line 4: .*'fiol'"),
         (f"text1,text2\n{TARGET},{NEAR}\n", "no column of ratings"),
         ("text1,text2,rating\n", "no rows"),
+        ("text1,text2,gold,score\na,b,1,2\nc,d,3,4\nTotal,,4,6\n", "line 4: This row sums"),
     ],
 )
 def test_faults_are_named(write, text, message):

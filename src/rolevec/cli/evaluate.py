@@ -78,7 +78,7 @@ def evaluate(
             files,
             model=rolevec.load(folder, parser=parser) if folder or parser else None,
             compositions=_split(compositions),
-            scores={str(path): path for path in scores or []},
+            scores=_by_name(scores or []),
             metrics=_split(metrics),
             train=train,
             layout=layout,
@@ -101,3 +101,8 @@ def evaluate(
 
 def _split(values: list[str] | None) -> list[str]:
     return [name.strip() for value in values or [] for name in value.split(",")]
+
+
+def _by_name(paths: list[Path]) -> dict[str, Path]:
+    short = {path.name: path for path in paths}
+    return short if len(short) == len(paths) else {str(path): path for path in paths}

@@ -9,12 +9,13 @@ from rolevec.arrays import Array
 from rolevec.errors import InputError, StrPath, check_choice
 from rolevec.evaluation import published
 from rolevec.evaluation.sets import AnySet, Foiled, Pair, Rated, Scored
-from rolevec.formats.cells import is_numeric, name_parts
+from rolevec.formats.cells import is_numeric, name_parts, number
 from rolevec.formats.columns import rating_column, text_columns
 from rolevec.formats.pairs import pairs_in
 from rolevec.formats.tables import ColumnChoice, Table, read_table
 
 LAYOUTS = ("rated", "foils", "scored", "anvan", "sts")
+SUMMARIES = (["total"], ["sum"], ["mean"], ["average"])
 IS_PARAPHRASE = {"paraphrase": True, "p": True, "foil": False, "s": False, "d": False, "sd": False}
 
 
@@ -92,6 +93,9 @@ def _scored(table: Table) -> Scored:
         raise InputError(
             "Name the gold column and then each column of scores, as in --columns 3,4.", table.path
         )
+    last = table.rows[-1]
+    if [cell.strip().lower() for cell in last.cells if number(cell) is None] in SUMMARIES:
+        raise InputError("This row sums up the others. Remove it.", table.path, last.line)
     gold = np.array(table.numbers(places[0]))
     scores = {table.names[place]: np.array(table.numbers(place)) for place in places[1:]}
     return Scored(table.path, gold, scores, _usual_metrics(gold))

@@ -73,7 +73,7 @@ def for_foils(data: Foiled) -> dict[str, Measure]:
     def wins(scores: Array) -> Array:
         return np.array([_wins(scores[rows], data.is_paraphrase[rows]) for rows in groups])
 
-    mean = partial(np.mean, axis=-1)
+    mean: Callable[..., Array] = partial(np.mean, axis=-1)
     return {
         "t": lambda scores: _summary(t_statistic, gaps(scores)),
         "gap": lambda scores: _summary(mean, gaps(scores)),

@@ -78,7 +78,9 @@ def read_sts(path: StrPath, encoding: str | None = None) -> Rated:
         line: _sts_rating(text, gold_file, line) for line, text in read_lines(gold_file, encoding)
     }
     rated = {line for line, rating in gold.items() if not math.isnan(rating)}
-    if unmatched := (pairs.keys() - gold.keys()) | (rated - pairs.keys()):
+    if len(rated) == len(pairs):  # No pair is unrated, so blank lines mean nothing.
+        gold = dict(zip(pairs, (gold[line] for line in sorted(rated)), strict=True))
+    elif unmatched := (pairs.keys() - gold.keys()) | (rated - pairs.keys()):
         message = f"Only one of this file and {gold_file.name} has this line. Make them match."
         raise InputError(message, path, min(unmatched))
     data = Rated.from_gold(str(path), list(pairs.values()), (gold[line] for line in pairs))

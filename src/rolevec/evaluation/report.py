@@ -36,7 +36,7 @@ def _block(rows: list[Figure]) -> str:
         "coverage": [_number(row.coverage, ".1%") for row in rows],
         "backed off": [_number(row.backed_off, ".1%") for row in rows],
         "unknown words": [_number(row.unknown_words, ".1%") for row in rows],
-        f"against {rows[0].system}": [_lead(row) for row in rows],
+        "against the first": [_lead(row) for row in rows],
         "p": [_number(row.p, ".3f") for row in rows],
     }
     shown = [[name, *cells] for name, cells in columns.items() if "".join(cells).strip()]
