@@ -212,6 +212,19 @@ def test_columns_settle_what_is_ambiguous(save):
         read_pairs(path, columns="x,w")
 
 
+@pytest.mark.parametrize(
+    "top", ["Good answer,Nice question", "Hello,Hi", "It is red,It is blue\ntext a,text b"]
+)
+def test_a_row_that_may_be_data_is_not_dropped_in_silence(save, top):
+    with pytest.warns(RolevecWarning, match="was taken for a"):
+        assert len(read_pairs(save(f"{top}\nThe kettle is on,Water is heating\n")).pairs) == 1
+
+
+def test_a_row_of_totals_is_reported(save):
+    with pytest.warns(RolevecWarning, match="from line 3, have no text"):
+        assert len(read_pairs(save("a,b,score\nx,y,1\n,,1\n")).pairs) == 2
+
+
 def test_a_row_may_lack_notes_after_its_rating(save):
     assert read_pairs(save("a,b,score,note\nx,y,1,hm\nz,w,2\n")).gold == [1, 2]
 
@@ -220,6 +233,8 @@ def test_a_row_may_lack_notes_after_its_rating(save):
     ("data", "message"),
     [
         ("", "no rows"),
+        ("The dog barks\nThe cat meows\n", "3 columns of text"),
+        ("A man runs,A man walks,x\nA b c,D e f,3\nG h i,J k l,2\n", "line 1: 'x'"),
         ("sentence1,sentence2\n", "no rows"),
         ("a,b\nx,y\nlonely\nz,w\n", "line 3: This row has 1 cell,"),
         ("a\tb\nx\ty\tz\nv\tw\n", "line 2: This row has 3 cells"),

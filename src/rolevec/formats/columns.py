@@ -17,7 +17,7 @@ from rolevec.formats.cells import (
     number,
     twins,
 )
-from rolevec.formats.records import SAMPLE
+from rolevec.formats.records import SAMPLE, SPACES
 from rolevec.formats.tables import Table
 
 
@@ -75,7 +75,9 @@ def text_columns(table: Table, count: int) -> tuple[int, ...]:
     paired = twins([column.name for column in found])
     if count == 2 and len(paired) == 1:
         return tuple(found[place].place for place in paired[0])
-    for test in _signs_of_text(found):
+    # Sentences of equal length look like a list with spaces, in which no column stands out.
+    only_words = table.separator == SPACES and not table.header and len(found) == table.width
+    for test in [] if only_words else _signs_of_text(found):
         kept = list(filter(test, found))
         if len(kept) >= count:
             found = kept

@@ -29,39 +29,70 @@ def find_header(
 
     `wanted` holds the columns that the user asked for, by name or by number.
     """
-    names = {name.casefold() for name in wanted if not name.isdecimal()}
-    for place, row in enumerate(rows[:_TITLE_ROWS]):
-        cells = [cell.strip() for cell in row.cells]
-        if (names and names <= {cell.casefold() for cell in cells}) or _names_a_pair(cells):
-            return cells, place + 1
-    place = _first_full_row(rows)
+    named = _named_row(rows, wanted)
+    place = _first_full_row(rows) if named is None else named
     cells = [cell.strip() for cell in rows[place].cells]
-    below = [row.cells for row in rows[place + 1 : place + SAMPLE]]
-    columns = [[row[i] for row in below if i < len(row)] for i in range(len(cells))]
-    if _could_be_names(cells):
-        # Lists with spaces seldom have a header, and "question answer" may be a pair of words.
-        if (separator != SPACES and _has_known_names(cells)) or any(
-            map(_heads_numbers, cells, columns)
-        ):
-            return cells, place + 1
-        over_texts = [
-            c for c, column in zip(cells, columns, strict=True) if _heads_texts(c, column)
-        ]
-        if any(map(_is_known, over_texts)) or (over_texts and twins(cells)):
-            return cells, place + 1
-        if over_texts and not wanted and all(len(cell.split()) <= 2 for cell in cells):
+    if named is None:
+        below = [row.cells for row in rows[place + 1 : place + SAMPLE]]
+        columns = [[row[i] for row in below if i < len(row)] for i in range(len(cells))]
+        if not _is_header(cells, columns, separator):
+            if wanted or not _may_be_header(cells, columns):
+                return None, _after_remarks(rows, place, path)
             _warn(
                 f"{path}: line {rows[place].line} was taken for a header. "
                 "If it is data, give --columns by number; if not, by name."
             )
-            return cells, place + 1
-    return None, _after_remarks(rows, place, path)
+    if any(_filled(row) >= _filled(rows[place]) for row in rows[:place]):
+        _warn_of_title(rows[place], path)  # It may be data, above a header that was repeated.
+    return cells, place + 1
+
+
+def _named_row(rows: Sequence[Row], wanted: Sequence[str]) -> int | None:
+    """The row with the names that were asked for, or with such as `sentence1` and `sentence2`."""
+    names = {name.casefold() for name in wanted if not name.isdecimal()}
+    for place, row in enumerate(rows[:_TITLE_ROWS]):
+        cells = [cell.strip() for cell in row.cells]
+        if names and names <= {cell.casefold() for cell in cells}:
+            return place
+        paired = (cells[i] for i, _ in twins(cells))
+        if _could_be_names(cells) and any(_is_known(cell, TEXT_NAMES) for cell in paired):
+            return place
+    return None
+
+
+def _is_header(cells: list[str], columns: list[list[str]], separator: str | None) -> bool:
+    if not _could_be_names(cells):
+        return False
+    # Lists with spaces seldom have a header, and "question answer" may be a pair of words.
+    if separator != SPACES and _has_known_names(cells):
+        return True
+    sentences = sum(len(cell.split()) > 2 for cell in cells)
+    for cell, column in zip(cells, columns, strict=True):
+        # A name does not start with a digit, as "2012test" does in a column of years.
+        if cell and not cell[0].isdigit() and is_numeric(column):
+            if sentences < 2 or not _KNOWN.isdisjoint(name_parts(cell)):
+                return True
+        elif _is_known(cell, _KNOWN) and _holds_sentences(column):
+            return True
+    return False
+
+
+def _may_be_header(cells: list[str], columns: list[list[str]]) -> bool:
+    """Short cells above long ones, of which one is a single word or holds a usual name."""
+    short = all(len(cell.split()) <= 2 and not cell.endswith("?") for cell in cells)
+    over_sentences = [
+        c for c, column in zip(cells, columns, strict=True) if c and _holds_sentences(column)
+    ]
+    likely = (" " not in cell or not _KNOWN.isdisjoint(name_parts(cell)) for cell in over_sentences)
+    return (
+        short and _could_be_names(cells) and (any(likely) or bool(over_sentences and twins(cells)))
+    )
 
 
 def _first_full_row(rows: Sequence[Row]) -> int:
     """A title fills fewer cells than the table does, though a spreadsheet pads it to the width."""
     width = usual_width(rows)
-    filled = [sum(bool(cell.strip()) for cell in row.cells) for row in rows[:SAMPLE]]
+    filled = [_filled(row) for row in rows[:SAMPLE]]
     usual = median(filled[len(filled) // 2 :])
     full = (
         place
@@ -78,7 +109,7 @@ def _after_remarks(rows: Sequence[Row], first_full: int, path: StrPath) -> int:
         if row.cells[0].startswith(("#", "sep=")) or following.line > row.line + 1:
             start = place
     if start:
-        _warn(f"{path}: the text above line {rows[start].line} was taken for a title.")
+        _warn_of_title(rows[start], path)
     return start
 
 
@@ -87,15 +118,10 @@ def _could_be_names(cells: list[str]) -> bool:
     return not any(number(cell) is not None or cell.endswith((".", "!")) for cell in filled)
 
 
-def _names_a_pair(cells: list[str]) -> bool:
-    stems = ([part for part in name_parts(cells[i]) if len(part) > 1] for i, _ in twins(cells))
-    known = TEXT_NAMES | {"first", "left"}
-    return _could_be_names(cells) and any(stem and set(stem) <= known for stem in stems)
-
-
-def _is_known(cell: str) -> bool:
-    parts = name_parts(cell)
-    return len(cell.split()) <= 2 and cell[-1:].isalnum() and not _KNOWN.isdisjoint(parts)
+def _is_known(cell: str, names: frozenset[str]) -> bool:
+    """Whether it is one of the names, perhaps with a number, a letter or an ordinal."""
+    parts = {part for part in name_parts(cell) if len(part) > 1} - {"first", "second"}
+    return bool(parts) and parts <= names and cell[-1].isalnum()
 
 
 def _has_known_names(cells: list[str]) -> bool:
@@ -107,16 +133,17 @@ def _has_known_names(cells: list[str]) -> bool:
     return bool(parts) and set(parts) <= _KNOWN and len(set(parts)) == len(parts)
 
 
-def _heads_numbers(cell: str, column: list[str]) -> bool:
-    # A name has a letter first, unlike the "2012test" above "2013" in a column of years.
-    return bool(cell) and not cell[0].isdigit() and is_numeric(column)
-
-
-def _heads_texts(cell: str, column: list[str]) -> bool:
-    words = [part for part in cell.split() if len(part) > 1]
+def _holds_sentences(column: list[str]) -> bool:
     lengths = [len(text.split()) for text in column if text.strip()]
-    is_name = cell[-1:].isalnum() and (len(words) <= 1 or _is_known(cell))
-    return is_name and bool(lengths) and median(lengths) >= 3
+    return bool(lengths) and median(lengths) >= 3
+
+
+def _filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row.cells)
+
+
+def _warn_of_title(first: Row, path: StrPath) -> None:
+    _warn(f"{path}: the text above line {first.line} was taken for a title.")
 
 
 def _warn(message: str) -> None:

@@ -1,8 +1,9 @@
 """Tables of pairs of texts, with or without ratings."""
 
+import warnings
 from dataclasses import dataclass
 
-from rolevec.errors import InputError, StrPath
+from rolevec.errors import InputError, RolevecWarning, StrPath
 from rolevec.formats.columns import rating_column, text_columns
 from rolevec.formats.tables import ColumnChoice, Table, read_table
 
@@ -37,4 +38,10 @@ def pairs_in(table: Table) -> list[tuple[str, str]]:
     if len(table.chosen) > 3:
         raise InputError("--columns takes two columns of text, then one of ratings.", table.path)
     left, right = text_columns(table, 2)
-    return list(zip(table.texts(left), table.texts(right), strict=True))
+    pairs = list(zip(table.texts(left), table.texts(right), strict=True))
+    if lines := [row.line for row, pair in zip(table.rows, pairs, strict=True) if not any(pair)]:
+        message = f"{table.path}: {len(lines):,} of the rows, from line {lines[0]}, have no text."
+        warnings.warn(
+            f"{message} Remove any that hold totals or units.", RolevecWarning, stacklevel=2
+        )
+    return pairs

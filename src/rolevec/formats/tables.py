@@ -24,6 +24,7 @@ from rolevec.formats.text import (
 )
 
 MAX_BYTES = 500_000_000
+MAX_LINES = 10_000_000
 MAX_COLUMNS = 16_384  # Excel's own limit
 ColumnChoice = str | Sequence[str | int] | None
 
@@ -129,15 +130,17 @@ def _place(table: Table, name: str) -> int:
 
 
 def _read_bytes(path: StrPath) -> bytes:
-    data = bytearray()
+    data, lines = bytearray(), 0
     with open_bytes(path) as file:
         while block := file.read(1 << 22):
             data += block
+            lines += max(block.count(b"\n"), block.count(b"\r"))
             # No encoding takes more than four bytes for a character.
             if len(data) - max(data.rfind(b"\n"), data.rfind(b"\r")) > 4 * MAX_LINE:
-                raise too_long(path, data.count(b"\n") + 1)
-            if len(data) > MAX_BYTES:
-                raise InputError(f"A table may have {MAX_BYTES // 10**6} MB. Split this one.", path)
+                raise too_long(path, lines + 1)
+            if len(data) > MAX_BYTES or lines > MAX_LINES:
+                limits = f"{MAX_BYTES // 10**6} MB and {MAX_LINES:,} lines"
+                raise InputError(f"A table may have {limits}. Split this one.", path)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("This is an old or encrypted Excel file. Save it as .xlsx or CSV.", path)
     return bytes(data)

@@ -123,10 +123,10 @@ def plain_name(path: StrPath) -> Path:
 
 
 def not_text(encoding: str, path: StrPath, line: int) -> InputError:
-    message = (
-        f"This is not {encoding} text. Save it as UTF-8, or name its encoding with --encoding."
+    cause = f"The line has bytes that are not {encoding} text, or a NUL."
+    return InputError(
+        f"{cause} Save it as UTF-8, or name its encoding with --encoding.", path, line
     )
-    return InputError(message, path, line)
 
 
 def too_long(path: StrPath, line: int) -> InputError:

@@ -20,7 +20,8 @@ def similarity(u: Array, v: Array, measure: str = "cosine") -> Array:
     """
     check_choice("measure", measure, MEASURES)
     if measure == "euclidean":
-        return np.reciprocal(1 + lengths(u - v))
+        nearness: Array = 1 / (1 + lengths(u - v))
+        return nearness
     if measure == "lin":
         for vectors in (u, v):
             check_not_negative(vectors, "Lin's measure")
