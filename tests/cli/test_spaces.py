@@ -156,6 +156,7 @@ def test_neighbours_in_the_bundled_model(table, model):
         ("space words.dm --weight pmi --out x.dm", "Choose from: ppmi"),
         ("space words.dm --select many --out x.dm", "'many' is not a value"),
         ("space words.dm --weight ppmi,plog --out x.dm", "Give --out a folder"),
+        ("space words.dm --out -", "written to a file"),
         ("space seen.dm --core words.dm --out x.dm", "keeps a core's operations"),
         ("compose list.txt --space words.dm", "Name a --composition"),
         ("compose list.txt --space words.dm --composition dilation --alpha 1", "takes --alpha"),

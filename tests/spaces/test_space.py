@@ -138,6 +138,7 @@ SIGNED = Space(["a", "b"], [[1, -1], [1, 2]], ["x", "y"])
         (lambda: SIGNED.weight(), "negative values"),
         (lambda: SIGNED.weight("pmi"), "ppmi, epmi"),
         (lambda: SIGNED.reduce("nmf", 1), "negative values"),
+        (lambda: Space(["a"], [[np.nan]]).reduce("svd", 1), "NaN"),
         (lambda: SIGNED.select(0), "1 or more"),
         (lambda: SIGNED.neighbours("wug"), "no word 'wug'"),
         (lambda: SIGNED.project(["p"], [[1, 2, 3]]), "3 columns"),

@@ -13,6 +13,7 @@ from rolevec.arrays import Array
 from rolevec.errors import InputError, RolevecWarning, StrPath
 from rolevec.formats import word2vec
 from rolevec.formats.text import COMPRESSIONS, fields, plain_name, read_lines, writing_bytes
+from rolevec.spaces.matrices import as_float
 from rolevec.spaces.space import Space
 
 
@@ -56,8 +57,8 @@ def write_matrix(space: Space, path: StrPath) -> None:
     """Write a `.sm` or `.dm` file at full precision, with its `.rows` and `.cols`."""
     name = plain_name(path)
     sparse = name.suffix.lower() == ".sm"
-    columns = space.columns or ([str(i + 1) for i in range(space.dim)] if sparse else None)
-    lists = {".rows": space.words, ".cols": columns}
+    columns = space.columns or ([str(i + 1) for i in range(space.dim)] if sparse else [])
+    lists = {".rows": space.words, ".cols": columns or None}
     twin = _beside(path, ".dm" if sparse else ".sm")
     if twin and any(_labels(path, suffix, None) not in (None, lists[suffix]) for suffix in lists):
         message = f"This would change the .rows or .cols of {twin.name}. Choose another name."
@@ -65,8 +66,8 @@ def write_matrix(space: Space, path: StrPath) -> None:
     with writing_bytes(path) as file:
         if sparse:
             for word in space:
-                row = space[word] + 0
-                cells = (f"{word}\t{(columns or [])[i]}\t{row[i]!s}\n" for i in row.nonzero()[0])
+                row = as_float(space[word])
+                cells = (f"{word}\t{columns[i]}\t{row[i]!s}\n" for i in row.nonzero()[0])
                 file.write("".join(cells).encode())
         else:
             word2vec.write_text(space, file, header=False, separator="\t")

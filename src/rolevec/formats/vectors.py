@@ -60,6 +60,8 @@ def write_vectors(space: Space, path: StrPath) -> None:
     keeps the operations, which a core space needs. Any other suffix gives word2vec's text format.
     """
     suffix = plain_name(path).suffix.lower()
+    if str(path) == "-":
+        raise InputError("Vectors are written to a file, whose suffix sets the format. Name one.")
     if is_stored(path):
         save_space(path, space)
         return

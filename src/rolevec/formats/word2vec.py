@@ -13,6 +13,7 @@ import numpy as np
 from rolevec.arrays import Array
 from rolevec.errors import InputError, RolevecWarning, StrPath
 from rolevec.formats.text import fields
+from rolevec.spaces.matrices import as_float
 from rolevec.spaces.space import Space
 
 MAX_WORDS = 100_000_000
@@ -88,7 +89,8 @@ def write_text(space: Space, file: BinaryIO, *, header: bool, separator: str) ->
     if header:
         file.write(f"{len(space)} {space.dim}\n".encode())
     for word in space:
-        file.write(f"{separator.join([word, *(space[word] + 0).astype(str)])}\n".encode())
+        line = separator.join([word, *as_float(space[word]).astype(str)])
+        file.write(f"{line}\n".encode())
 
 
 def write_binary(space: Space, file: BinaryIO) -> None:

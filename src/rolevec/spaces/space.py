@@ -10,7 +10,7 @@ import numpy as np
 from rolevec.arrays import Array, inverse
 from rolevec.errors import InputError, RolevecWarning, check_choice
 from rolevec.spaces import reduction
-from rolevec.spaces.matrices import SIZES, Matrix, as_float, dense, is_sparse, sizes
+from rolevec.spaces.matrices import SIZES, Matrix, as_float, cells, dense, is_sparse, sizes
 from rolevec.spaces.measures import similarity, similarity_to_rows
 from rolevec.spaces.operations import (
     WEIGHTINGS,
@@ -117,6 +117,8 @@ class Space:
         most = min(matrix.shape)
         if not most:
             raise InputError("The space is empty, so there is nothing to reduce.")
+        if not np.isfinite(cells(matrix)).all():
+            raise InputError("The vectors hold NaN or infinity. Replace those values first.")
         if dim > most:
             message = f"{len(self)} words by {self.dim} columns give {most} dimensions, not {dim}."
             warnings.warn(message, RolevecWarning, stacklevel=2)
