@@ -52,10 +52,10 @@ class MiniLM(Peer):
         vectors = np.empty((len(pieces), 384), np.float32)
         for start in range(0, len(order), self.batch_size):
             batch = order[start : start + self.batch_size]
-            vectors[batch] = self._pool([pieces[i] for i in batch])
+            vectors[batch] = self.pool([pieces[i] for i in batch])
         return unit(vectors)
 
-    def _pool(self, pieces: list[list[int]]) -> Array:
+    def pool(self, pieces: list[list[int]]) -> Array:
         sizes = np.array([len(ids) for ids in pieces])
         mask = np.arange(sizes.max()) < sizes[:, None]
         ids = np.zeros(mask.shape, np.int64)

@@ -1,6 +1,6 @@
 """Train the tagger and parser on the teacher's labels, augmented afresh in every pass.
 
-python -m recipes.parser.train WORK OUT --tokens 30000000
+python -m recipes.parser.train WORK OUT --tokens 20000000
 """
 
 import argparse
@@ -18,8 +18,8 @@ from thinc.api import Adam
 
 from recipes.parser import grammar
 from recipes.parser.augment import Lexicon, Token, Tree, augment, join, retype
+from rolevec.syntax.network import STRAIGHT_QUOTES
 
-STRAIGHT_QUOTES = str.maketrans("’‘“”", "''\"\"")
 BATCH = 64
 PEAK_RATE = 0.003
 
@@ -34,7 +34,7 @@ def read_silver(work: Path) -> list[Tree]:
 
 def stream(trees: list[Tree], rng: random.Random) -> Iterator[Tree]:
     lexicon = Lexicon(trees, rng)
-    while True:
+    while trees:
         rng.shuffle(trees)
         for tree in trees:
             if rng.random() < 0.16:
@@ -55,7 +55,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
     parser.add_argument("out", type=Path)
-    parser.add_argument("--tokens", type=int, default=30_000_000)
+    parser.add_argument("--tokens", type=int, default=20_000_000)
     parser.add_argument("--set", nargs="*", default=[], metavar="KEY=NUMBER", help="of parser.cfg")
     args = parser.parse_args()
 
@@ -65,6 +65,8 @@ def main() -> None:
     nlp = spacy.util.load_model_from_config(config, auto_fill=True)
     silver = read_silver(args.work)
     development, trees = silver[:1500], stream(silver[1500:], random.Random(0))
+    for tag in sorted({token.tag for tree in silver for token in tree}):
+        nlp.get_pipe("tagger").add_label(tag)
     first = [example(nlp, tree) for tree in islice(trees, 20_000)]
     nlp.initialize(lambda: first)
     optimizer = Adam(PEAK_RATE, L2=0.01, grad_clip=1.0, use_averages=False)

@@ -1,5 +1,6 @@
 """Array types, and the few operations that every layer needs."""
 
+import json
 from typing import Any
 
 import numpy as np
@@ -28,3 +29,12 @@ def unit(rows: Array) -> Array:
     """
     result: Array = rows * inverse(lengths(rows)[..., None])
     return result
+
+
+def pack(value: Any) -> Array:
+    """Anything that JSON can hold, as an array of bytes to store beside others."""
+    return np.frombuffer(json.dumps(value, separators=(",", ":")).encode(), np.uint8)
+
+
+def unpack(array: Array) -> Any:
+    return json.loads(array.tobytes())

@@ -1,0 +1,1 @@
+"""From the tree of any parser to one Parse."""

@@ -1,0 +1,1 @@
+"""The bundled word pieces: encode with the teacher, then fit."""

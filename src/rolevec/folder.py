@@ -1,0 +1,156 @@
+"""A model folder: a manifest, a language file, one file for each component, and a parser."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from rolevec.atomic import replacing_folder
+from rolevec.errors import InputError, StrPath
+from rolevec.formats.components import Component
+from rolevec.syntax.language import read_language
+
+FORMAT = 1
+MANIFEST = "model.json"
+LANGUAGE = "language.toml"
+PARSER = "parser"
+
+
+class Folder:
+    """Sizes are checked on opening, and each file's hash when it is first used."""
+
+    def __init__(self, path: StrPath) -> None:
+        self.path = Path(path).absolute()
+        self.manifest = _read_manifest(Path(path))
+        self.files: dict[str, dict[str, Any]] = self.manifest["files"]
+        for name, entry in self.files.items():
+            file = self.path / name
+            if not file.is_file():
+                raise self.damaged(f"{name} is missing")
+            if name != LANGUAGE and file.stat().st_size != entry["bytes"]:
+                raise self.damaged(f"{name} has the wrong size")
+        self.language = read_language(self.path / LANGUAGE)  # Users may edit this one.
+        self._components: dict[str, Component] = {}
+
+    def __contains__(self, component: str) -> bool:
+        return f"{component}.safetensors" in self.files
+
+    def __getitem__(self, component: str) -> Component:
+        if component not in self._components:
+            if component not in self:
+                raise self.damaged(f"it has no {component}")
+            self._components[component] = Component(self.checked(f"{component}.safetensors"))
+        return self._components[component]
+
+    @property
+    def parser(self) -> str | Path | None:
+        """The folder's own copy of a pipeline, the name of an installed one, or nothing."""
+        if self.manifest["parser"] != PARSER:
+            return self.manifest["parser"]  # type: ignore[no-any-return]
+        for name in self.files:
+            if name.startswith(f"{PARSER}/"):
+                self.checked(name)
+        return self.path / PARSER
+
+    def checked(self, name: str) -> Path:
+        if _digest(self.path / name) != self.files[name]["sha256"]:
+            raise self.damaged(f"{name} has changed")
+        return self.path / name
+
+    def copy_components(self, target: Path) -> None:
+        for name in self.files:
+            if name != LANGUAGE and not name.startswith(f"{PARSER}/"):
+                shutil.copyfile(self.checked(name), target / name)
+
+    def damaged(self, cause: str) -> InputError:
+        return _damaged(cause, self.path)
+
+
+@contextmanager
+def writing_folder(
+    path: StrPath, language: str, parser: str | Path | None, **manifest: Any
+) -> Iterator[Path]:
+    """Yield a folder for the components. The model appears at `path` only when it is whole."""
+    check_target(path)
+    with replacing_folder(path) as draft:
+        yield draft
+        (draft / LANGUAGE).write_bytes(language.encode())
+        if isinstance(parser, Path):
+            shutil.copytree(parser, draft / PARSER, copy_function=shutil.copyfile)
+        write_manifest(draft, parser=PARSER if isinstance(parser, Path) else parser, **manifest)
+
+
+def write_manifest(folder: Path, **manifest: Any) -> None:
+    files = {
+        name: {"bytes": file.stat().st_size, "sha256": _digest(file)}
+        for name, file in _files(folder)
+        if name != MANIFEST
+    }
+    language = read_language(folder / LANGUAGE).code
+    content = {"format": FORMAT, "language": language, **manifest, "files": files}
+    (folder / MANIFEST).write_bytes(json.dumps(content, indent=2).encode() + b"\n")
+
+
+def check_target(path: StrPath) -> None:
+    """Writing a model replaces the folder, so it may hold an earlier model and nothing else."""
+    target = Path(path)
+    if target.is_file():
+        raise InputError("This is a file. Give the name of a folder.", path)
+    if target.exists() and (found := {name for name, _ in _files(target)}):
+        with suppress(InputError):
+            found -= {MANIFEST, *_read_manifest(target)["files"]}
+        if found:
+            message = f"It holds {min(found)}, which is no part of a model. Choose a new folder."
+            raise InputError(message, path)
+
+
+def folder_digest(folder: Path) -> str:
+    return digest_of([(name, _digest(file)) for name, file in _files(folder)])
+
+
+def digest_of(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def _files(folder: Path) -> list[tuple[str, Path]]:
+    files = filter(Path.is_file, folder.rglob("*"))
+    return sorted((file.relative_to(folder).as_posix(), file) for file in files)
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _read_manifest(folder: Path) -> dict[str, Any]:
+    if not (folder / MANIFEST).is_file():
+        cause = f"It has no {MANIFEST}" if folder.is_dir() else "There is no such folder"
+        raise InputError(f"{cause}. Give a folder that `rolevec train` or `save` wrote.", folder)
+    try:
+        manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
+        newer = manifest["format"] > FORMAT
+        sound = newer or (
+            isinstance(manifest["settings"], dict)
+            and isinstance(manifest["parser"], str | None)
+            and all(_is_entry(name, entry) for name, entry in manifest["files"].items())
+        )
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        newer = sound = False
+    if newer:
+        message = f"It has format {manifest['format']}, which needs a newer rolevec. Upgrade it."
+        raise InputError(message, folder)
+    if not sound:
+        raise _damaged(f"{MANIFEST} cannot be read", folder)
+    return manifest
+
+
+def _is_entry(name: str, entry: dict[str, Any]) -> bool:
+    inside = not Path(name).is_absolute() and ".." not in Path(name).parts
+    return inside and entry.keys() >= {"bytes", "sha256"}
+
+
+def _damaged(cause: str, folder: Path) -> InputError:
+    return InputError(f"The model is damaged: {cause}. Copy, install or train it again.", folder)

@@ -1,0 +1,110 @@
+"""CoNLL-U, the format of Universal Dependencies."""
+
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from rolevec.errors import InputError, RolevecWarning, StrPath
+from rolevec.formats.text import read_lines
+from rolevec.syntax.labels import check_labels
+from rolevec.syntax.language import english
+from rolevec.syntax.parse import Parse, checked_tree
+from rolevec.syntax.tree import Tree, form_of
+
+MAX_WORDS = 100_000  # in one sentence
+_NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # A multiword token or an empty node
+
+Lines = Iterable[tuple[int, str]]
+
+
+def read_conllu(path: StrPath, *, encoding: str | None = None) -> Iterator[Parse]:
+    """One Parse for each sentence whose words form a tree. It warns once of the others."""
+    skipped: list[InputError] = []
+    trees = read_trees(read_lines(path, encoding), path, skipped)
+    first = list(islice(trees, 100))
+    check_labels((label for tree, _ in first for label in tree.labels), path)
+    for tree, text in chain(first, trees):
+        yield Parse(tree, english(), text)
+    warn_of_skipped(skipped, "sentence")
+
+
+def warn_of_skipped(skipped: list[InputError], kind: str) -> None:
+    if skipped:
+        lines = ", ".join(str(error.line) for error in skipped[:10]) + ", …" * (len(skipped) > 10)
+        count = f"{len(skipped):,} {kind}" + (f"s (lines {lines})" if len(skipped) > 1 else "")
+        warnings.warn(f"Skipped {count}. {skipped[0]}", RolevecWarning, stacklevel=3)
+
+
+def read_trees(
+    lines: Lines, path: StrPath, skipped: list[InputError]
+) -> Iterator[tuple[Tree, str | None]]:
+    """Each sound sentence with its `# text`. The faults of the others go to `skipped`."""
+    tabular = False
+    for text, rows in _blocks(lines, path):
+        tabular = tabular or any(len(fields) >= 8 for _, fields in rows)
+        try:
+            yield _tree(rows, path), text
+        except InputError as error:
+            skipped.append(error)
+        if len(skipped) > 100 and not tabular:
+            break
+    if skipped and not tabular:
+        message = "This is not CoNLL-U, which has one word on each line, in ten columns."
+        raise InputError(message, path, skipped[0].line)
+
+
+def looks_like_conllu(lines: Iterable[str]) -> bool:
+    rows = (_fields(line) for line in lines if line[:1] == "1")
+    return any(len(row) >= 10 and row[0] == "1" and row[6].isdecimal() for row in rows)
+
+
+def _blocks(lines: Lines, path: StrPath) -> Iterator[tuple[str | None, list[tuple[int, list[str]]]]]:
+    text, rows = None, list[tuple[int, list[str]]]()
+    for number, line in chain(lines, [(0, "")]):
+        line = line.strip()
+        if line.startswith("#"):
+            if found := re.match(r"#\s*text\s*=\s*(.*)", line):
+                text = found[1]
+        elif line:
+            fields = _fields(line)
+            if not _NOT_A_WORD.fullmatch(fields[0]):
+                rows.append((number, fields))
+            if len(rows) > MAX_WORDS:
+                message = f"A sentence has over {MAX_WORDS:,} words. End each with an empty line."
+                raise InputError(message, path, number)
+        elif rows:
+            yield text, rows
+            text, rows = None, []
+
+
+def _fields(line: str) -> list[str]:
+    # An editor may have turned the tabs into spaces.
+    return [field.strip() for field in line.split("\t")] if "\t" in line else line.split()
+
+
+def _tree(rows: list[tuple[int, list[str]]], path: StrPath) -> Tree:
+    for place, (number, fields) in enumerate(rows, 1):
+        if len(fields) < 10:
+            raise InputError(f"The line has {len(fields)} columns, not 10.", path, number)
+        if fields[0] != str(place):
+            raise InputError(f"The word's ID is {fields[0]!r}, not {place}.", path, number)
+        if not re.fullmatch(r"[0-9]{1,6}", fields[6]):
+            raise InputError(f"The word's HEAD is {fields[6]!r}, not a number.", path, number)
+    columns = ([fields[i] for _, fields in rows] for i in range(1, 10))
+    texts, lemmas, pos, tags, features, heads, labels, _, misc = columns
+    numbers = [int(head) for head in heads]
+    try:
+        if numbers.count(0) != 1:
+            raise InputError(f"The sentence has {numbers.count(0)} roots, not 1.")
+        return checked_tree(
+            texts,
+            [text if lemma in ("_", "") else lemma for text, lemma in zip(texts, lemmas, strict=True)],
+            ["X" if tag in ("_", "") else tag for tag in pos],
+            numbers,
+            labels,
+            list(map(form_of, tags, features)),
+            ["SpaceAfter=No" not in notes for notes in misc],
+        )
+    except InputError as error:
+        raise InputError(error.message, path, rows[0][0]) from error

@@ -1,0 +1,211 @@
+"""What each word does for its head. Voice, gaps and case are settled here, once.
+
+Both views of a Parse, the links and the derivation, are read off this.
+"""
+
+from rolevec.syntax.labels import content_heads
+from rolevec.syntax.language import Language
+from rolevec.syntax.tree import (
+    NEGATIVE,
+    PAST_PARTICIPLE,
+    PRESENT_PARTICIPLE,
+    RELATIVE,
+    Tree,
+    family,
+)
+
+ARGUMENTS = ("agent", "patient", "recipient")
+NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM", "X", "SYM"})
+
+# `subject` becomes an argument unless its head is a copular predicate.
+_FUNCTIONS = {
+    **dict.fromkeys(("nsubj", "nsubjpass", "csubj"), "subject"),
+    **dict.fromkeys(("aux", "auxpass", "cop", "cc", "punct", "expl"), "empty"),
+    **dict.fromkeys(("amod", "advmod", "compound", "appos", "obl", "nmod", "agent"), "modifier"),
+    **dict.fromkeys(("case", "mark"), "marker"),
+    **dict.fromkeys(("relcl", "acl"), "relative"),
+    **dict.fromkeys(("flat", "fixed", "goeswith"), "name"),
+    "obj": "patient",
+    "iobj": "recipient",
+    "det": "determiner",
+    "nummod": "number",
+    "poss": "possessor",
+    "prt": "particle",
+    "ccomp": "clause",
+    "xcomp": "control",
+    "advcl": "adverbial",
+    "conj": "conjunct",
+}
+_PASSIVE = frozenset({"nsubjpass", "auxpass", "agent"})
+_CLAUSAL = _PASSIVE | {"nsubj", "csubj", "obj", "cop", "iobj"}
+
+
+class Clauses:
+    def __init__(self, tree: Tree, language: Language) -> None:
+        self.language = language
+        self.lemmas, self.pos, self.forms = tree.tokens.lemmas, tree.tokens.pos, tree.forms
+        self.heads, self.labels = content_heads(tree, language.copulas)
+        self.children, self.order = family(self.heads)
+        self.functions = [_FUNCTIONS.get(label, "other") for label in self.labels]
+        self.markers: dict[int, str] = {}  # The preposition or conjunction that introduces a word
+        self.subject_roles: dict[int, str] = {}  # For each predicate, what its subject is to it
+        self.gaps: dict[int, tuple[int, str]] = {}  # For a relative clause: its noun's verb and role
+        self.referents: dict[int, int] = {}  # What a relative pronoun stands for
+
+        for word, head in enumerate(self.heads):
+            if word == head:
+                self.functions[word] = "empty" if self.pos[word] == "PUNCT" else "root"
+            else:
+                self._read_word(word, head)
+        for word in self.order:
+            if self.pos[word] == "VERB":
+                self._read_predicate(word)
+            elif self.children[word]:
+                if any(self.labels[child] in _CLAUSAL for child in self.children[word]):
+                    self._read_predicate(word)
+                elif self.pos[word] == "NOUN" and len(self.children[word]) > 1:
+                    self._read_event(word)
+        for word in self.subject_roles:
+            self._read_gap(word)
+
+    def below(self, head: int, *functions: str) -> list[int]:
+        return [child for child in self.children[head] if self.functions[child] in functions]
+
+    def subjects(self, predicate: int) -> list[int]:
+        return [c for c in self.children[predicate] if _FUNCTIONS.get(self.labels[c]) == "subject"]
+
+    def _read_word(self, word: int, head: int) -> None:
+        function, lemma, language = self.functions[word], self.lemmas[word], self.language
+        if function == "marker":
+            if self.pos[word] == "PART" or (word > head and self.functions[head] == "possessor"):
+                self.functions[word] = "empty"  # The "to" of an infinitive, and "'s"
+            else:
+                earlier = self.markers.get(head)
+                self.markers[head] = f"{earlier} {lemma}" if earlier else lemma
+        elif function in ("modifier", "determiner", "empty", "other") and (
+            lemma in language.negations or self.forms[word] == NEGATIVE
+        ):
+            self.functions[word] = "negation"
+        elif lemma in language.modal_class and self.labels[word] in ("aux", "advmod"):
+            self.functions[word] = "modal"
+        elif self.labels[word] == "compound" and self.pos[word] == self.pos[head] == "PROPN":
+            self.functions[word] = "name"
+        elif self.labels[word] == "fixed" and self.labels[head] in ("case", "mark"):
+            self.functions[word] = "empty"
+            self.markers[self.heads[head]] = f"{self.lemmas[head]} {lemma}"
+
+    def _read_predicate(self, word: int) -> None:
+        children, functions = self.children[word], self.functions
+        labels = {self.labels[child] for child in children}
+        if self.pos[word] != "VERB" and "cop" in labels:
+            self.subject_roles[word] = "subject"
+            return
+        passive = self._is_passive(word, labels)
+        for child in children:
+            if functions[child] == "modifier" and child in self.markers:
+                if passive and self._names_agent(child):
+                    functions[child] = "agent"
+                elif self.lemmas[word] in self.language.datives.get(self.markers[child], ()):
+                    functions[child] = "recipient"
+        objects = self.below(word, "patient")
+        if len(objects) == 2 and not self.below(word, "recipient"):
+            functions[objects[0]] = "recipient"  # "give Bo books", with two plain objects
+        role = ("recipient" if objects else "patient") if passive else "agent"
+        self.subject_roles[word] = role
+        for child in children:
+            if functions[child] == "subject":
+                functions[child] = role
+            elif self.labels[child] == "iobj" and not objects and not passive:
+                functions[child] = "patient"  # "told Bo to go" has one object, whatever its label
+
+    def _is_passive(self, word: int, labels: set[str]) -> bool:
+        if self.forms[word] == PRESENT_PARTICIPLE:
+            return False
+        if not _PASSIVE.isdisjoint(labels):
+            return True
+        if self.forms[word] != PAST_PARTICIPLE:
+            return False
+        helpers = [self.lemmas[c] for c in self.children[word] if self.labels[c] in ("aux", "cop")]
+        if helpers:
+            return helpers[-1] in self.language.copulas and "obj" not in labels
+        if self.labels[word] == "conj" and "nsubj" not in labels:
+            return self.subject_roles.get(self.heads[word]) != "agent"
+        return labels.isdisjoint(("nsubj", "obj"))
+
+    def _names_agent(self, word: int) -> bool:
+        marked = self.labels[word] == "agent" or self.markers[word] in self.language.agent_markers
+        return (
+            marked
+            and self.pos[word] != "NUM"
+            and self.lemmas[word] not in self.language.circumstances
+        )
+
+    def _read_event(self, noun: int) -> None:
+        """ "The bank's purchase of the broker" and "the purchase of the broker by the bank"."""
+        marked = {self.markers[c]: c for c in self.children[noun] if c in self.markers}
+        patients = [marked[marker] for marker in marked if marker in self.language.genitives]
+        agents = [word for word in marked.values() if self._names_agent(word)]
+        owners = self.below(noun, "possessor")
+        agents, patients = (agents, patients or owners) if agents else (owners, patients)
+        if agents and patients and self.language.is_event(self.lemmas[noun]):
+            self.functions[agents[0]], self.functions[patients[0]] = "agent", "patient"
+
+    def _read_gap(self, clause: int) -> None:
+        """Find the part that a noun plays in the clause that describes it."""
+        noun, function = self.heads[clause], self.functions[clause]
+        if self.labels[clause] == "amod":
+            self._set_gap(clause, clause, self.subject_roles[clause])
+        elif function == "relative" or (function in ("clause", "adverbial") and self._cleft(noun)):
+            self._read_relative(clause, noun)
+        elif function == "subject" and self.labels[clause] == "csubj":
+            # "What the bank bought was the broker"
+            for pronoun in self.below(clause, *ARGUMENTS):
+                if self._is_relative(pronoun):
+                    self._bind(pronoun, noun, clause)
+
+    def _read_relative(self, clause: int, noun: int) -> None:
+        verbs = [clause]
+        for verb in verbs:
+            verbs += self.below(verb, "control")[:1]
+        candidates = [c for verb in verbs for c in self.children[verb] if c < clause]
+        for pronoun in candidates + [c for p in candidates for c in self.below(p, "possessor")]:
+            if self._is_relative(pronoun) and self.labels[pronoun] != "mark":
+                self._bind(pronoun, noun, clause)
+                return
+        if self.labels[clause] == "acl":
+            if self.forms[clause] and clause not in self.markers and not self.subjects(clause):
+                self._set_gap(clause, clause, self.subject_roles[clause])
+        elif not self.subjects(clause):
+            self._set_gap(clause, clause, self.subject_roles[clause])
+        elif (
+            self.subject_roles.get(verbs[-1]) == "agent"
+            and not self.below(verbs[-1], "patient", "clause")
+            and self.lemmas[noun] not in self.language.circumstances
+            and not any(self.lemmas[c] in self.language.question_words for c in candidates)
+        ):
+            self._set_gap(clause, verbs[-1], "patient")
+
+    def _is_relative(self, word: int) -> bool:
+        return self.forms[word] == RELATIVE or self.lemmas[word] in self.language.relative_pronouns
+
+    def _cleft(self, focus: int) -> bool:
+        return (
+            self.subject_roles.get(focus) == "subject"
+            and self.pos[focus] in NOMINAL
+            and any(
+                self.lemmas[child] in self.language.cleft_subjects
+                for child in self.children[focus]
+                if self.labels[child] in ("nsubj", "expl")
+            )
+        )
+
+    def _bind(self, pronoun: int, noun: int, clause: int) -> None:
+        self.referents[pronoun] = noun
+        self._set_gap(clause, self.heads[pronoun], self.functions[pronoun])
+
+    def _set_gap(self, clause: int, verb: int, role: str) -> None:
+        self.gaps[clause] = verb, role
+        self.functions[clause] = "relative"
+        if self._cleft(self.heads[clause]):
+            for subject in self.subjects(self.heads[clause]):
+                self.functions[subject] = "empty"

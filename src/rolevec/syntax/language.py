@@ -1,0 +1,85 @@
+"""The word lists of one language, read from a small TOML file."""
+
+import tomllib
+from dataclasses import dataclass, field, fields
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from rolevec.errors import InputError, StrPath, check_choice
+
+ENGLISH = Path(__file__).parents[1] / "data" / "english"
+Lemmas = frozenset[str]
+
+
+@dataclass(frozen=True)
+class Language:
+    """data/english/language.toml explains each field. A tree's own features cover what is empty."""
+
+    code: str
+    source: str = field(default="", repr=False)  # The file's text, which a model folder keeps
+    agent_markers: Lemmas = frozenset()
+    circumstances: Lemmas = frozenset()
+    relative_pronouns: Lemmas = frozenset()
+    question_words: Lemmas = frozenset()
+    cleft_subjects: Lemmas = frozenset()
+    articles: Lemmas = frozenset()
+    copulas: Lemmas = frozenset()
+    negations: Lemmas = frozenset()
+    negative_prepositions: Lemmas = frozenset()
+    negative_verbs: Lemmas = frozenset()
+    raising_verbs: Lemmas = frozenset()
+    subject_control_verbs: Lemmas = frozenset()
+    event_suffixes: Lemmas = frozenset()
+    event_nouns: Lemmas = frozenset()
+    goals: Lemmas = frozenset()
+    sources: Lemmas = frozenset()
+    genitives: Lemmas = frozenset()
+    datives: dict[str, Lemmas] = field(default_factory=dict)
+    modals: dict[str, Lemmas] = field(default_factory=dict)
+    quantifiers: dict[str, Lemmas] = field(default_factory=dict)
+    numbers: dict[str, float] = field(default_factory=dict)
+    same_words: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def modal_class(self) -> dict[str, str]:
+        return {lemma: name for name, lemmas in self.modals.items() for lemma in lemmas}
+
+    @cached_property
+    def quantifier_class(self) -> dict[str, str]:
+        return {lemma: name for name, lemmas in self.quantifiers.items() for lemma in lemmas}
+
+    def is_event(self, noun: str) -> bool:
+        return noun in self.event_nouns or noun.endswith(tuple(self.event_suffixes))
+
+
+def read_language(path: StrPath) -> Language:
+    try:
+        return parse_language(Path(path).read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise InputError(f"This language file cannot be used. {error}", path) from error
+
+
+def parse_language(source: str) -> Language:
+    table = tomllib.loads(source)
+    if not isinstance(table.get("code"), str):
+        raise InputError('It needs a line such as: code = "it"')
+    kinds = {item.name: item.type for item in fields(Language) if item.name != "source"}
+    for key in table:
+        check_choice("key", key, kinds)
+    return Language(source=source, **{key: _value(key, table[key], kinds[key]) for key in table})
+
+
+def _value(key: str, value: Any, kind: Any) -> Any:
+    if kind == Lemmas and isinstance(value, list):
+        return frozenset(_value(key, item, str).lower() for item in value)
+    if getattr(kind, "__origin__", None) is dict and isinstance(value, dict):
+        return {name.lower(): _value(key, item, kind.__args__[1]) for name, item in value.items()}
+    if (kind is str and isinstance(value, str)) or (kind is float and type(value) in (int, float)):
+        return value
+    raise InputError(f"{key} cannot hold {value!r}. Follow the layout of the English file.")
+
+
+@cache
+def english() -> Language:
+    return read_language(ENGLISH / "language.toml")

@@ -1,0 +1,83 @@
+"""An English word's part of speech and lemma, from its spelling, Penn tag and label.
+
+spaCy's attribute ruler and lemmatiser would take as long as the parser. This is cached by word.
+"""
+
+import json
+from pathlib import Path
+
+from rolevec.syntax.language import english
+
+_POS = {
+    "NOUN": "NN NNS",
+    "PROPN": "NNP NNPS",
+    "VERB": "VB VBD VBG VBN VBP VBZ",
+    "AUX": "MD",
+    "ADJ": "JJ JJR JJS AFX",
+    "ADV": "RB RBR RBS WRB",
+    "ADP": "IN RP",
+    "DET": "DT PDT WDT",
+    "PRON": "PRP PRP$ WP WP$ EX",
+    "NUM": "CD",
+    "CCONJ": "CC",
+    "PART": "TO POS",
+    "INTJ": "UH",
+    "SYM": "SYM $ #",
+    "PUNCT": ". , : `` '' -LRB- -RRB- LRB RRB HYPH NFP",
+}
+POS_OF_TAG = {tag: pos for pos, tags in _POS.items() for tag in tags.split()}
+
+_PLURAL = (("s", ""), ("ies", "y"), ("es", ""), ("ves", "f"), ("men", "man"))
+_PAST = (("ed", "e"), ("ied", "y"), ("ed", ""))
+_ENDINGS = {
+    "NNS": ("noun", _PLURAL),
+    "VBZ": ("verb", _PLURAL),
+    "VBD": ("verb", _PAST),
+    "VBN": ("verb", _PAST),
+    "VBG": ("verb", (("ing", "e"), ("ing", ""))),
+    "VBP": ("verb", ()),
+    "JJR": ("adj", (("er", "e"), ("er", ""))),
+    "JJS": ("adj", (("est", "e"), ("est", ""))),
+}
+
+
+def part_of_speech(lemma: str, tag: str, label: str) -> str:
+    pos = POS_OF_TAG.get(tag, "X")
+    if pos == "PUNCT" and any(character.isalnum() for character in lemma):
+        return "X"
+    if pos == "VERB" and (label in ("aux", "auxpass") or lemma == "be"):
+        return "AUX"
+    if pos == "ADP" and label == "mark":
+        return "SCONJ"
+    if pos == "DET" and label not in ("det", "predet"):
+        return "PRON"
+    return pos
+
+
+class Lemmatiser:
+    """Irregular forms are listed. Any other loses the first ending that leaves a known lemma."""
+
+    def __init__(self, tables: Path) -> None:
+        content = json.loads(tables.read_bytes())
+        self._irregular: dict[str, dict[str, str]] = content["irregular"]
+        self._lemmas = {kind: set(words.split()) for kind, words in content["lemmas"].items()}
+
+    def __call__(self, word: str, tag: str) -> str:
+        if word == "'s" and tag.startswith("V"):
+            return "be"
+        if word == "'d":
+            return "would" if tag == "MD" else "have"
+        if word in english().same_words and tag not in ("NN", "NNP"):
+            return english().same_words[word]
+        if tag not in _ENDINGS:
+            return word
+        kind, endings = _ENDINGS[tag]
+        if tag == "VBP" and word in self._lemmas[kind]:
+            return word  # "They found" is the past of "find", but "they lay" need not be of "lie".
+        if word in self._irregular[kind]:
+            return self._irregular[kind][word]
+        stems = [word.removesuffix(old) + new for old, new in endings if word.endswith(old)]
+        known = next((stem for stem in stems if stem in self._lemmas[kind]), None)
+        if known or not stems or word in self._lemmas[kind] or kind == "adj":
+            return known or word
+        return (stems[0] if endings is _PLURAL else stems[-1]) or word
