@@ -16,10 +16,12 @@ MAX_PLOT_INCHES = 200  # Matplotlib refuses images much larger than this.
 
 
 def as_text(figures: Sequence[Figure]) -> str:
-    blocks = [_block(rows) for rows in _panels(figures)]
-    spaces = dict.fromkeys((row.system, row.space) for row in figures if row.space)
-    if spaces:
-        blocks.append("Spaces\n" + _aligned([list(item) for item in spaces]))
+    blocks = []
+    for name, group in groupby(figures, lambda row: row.set):
+        rows = list(group)
+        blocks += map(_block, _panels(rows))
+        if spaces := {row.system: row.space for row in rows if row.space}:
+            blocks.append(f"{name}: spaces\n" + _aligned(list(spaces.items())))
     return "\n".join(blocks)
 
 
@@ -75,6 +77,7 @@ def plot(figures: Sequence[Figure], path: StrPath) -> None:
     canvas = require("matplotlib.figure", "plot").Figure(
         figsize=(4.8 * across, min(height, MAX_PLOT_INCHES)), layout="constrained"
     )
+    canvas.get_layout_engine().set(h_pad=0.12)
     for place, rows in enumerate(panels, 1):
         _draw(canvas.add_subplot(down, across, place), rows)
     canvas.supxlabel("Lines are 95% bootstrap intervals.", fontsize="small", color="0.4")
