@@ -73,11 +73,10 @@ def for_foils(data: Foiled) -> dict[str, Measure]:
     def wins(scores: Array) -> Array:
         return np.array([_wins(scores[rows], data.is_paraphrase[rows]) for rows in groups])
 
-    mean: Callable[..., Array] = partial(np.mean, axis=-1)
     return {
         "t": lambda scores: _summary(t_statistic, gaps(scores)),
-        "gap": lambda scores: _summary(mean, gaps(scores)),
-        "accuracy": lambda scores: _summary(mean, wins(scores)),
+        "gap": lambda scores: _summary(_mean, gaps(scores)),
+        "accuracy": lambda scores: _summary(_mean, wins(scores)),
     }
 
 
@@ -101,6 +100,10 @@ def _individual(metric: Metric, data: Rated, scores: Array) -> Sample:
 
 def _summary(statistic: Callable[[Array], Array], values: Array) -> Sample:
     return Sample(np.flatnonzero(~np.isnan(values)), lambda drawn: statistic(values[drawn]))
+
+
+def _mean(values: Array) -> Array:
+    return np.asarray(values.mean(axis=-1))
 
 
 def _wins(scores: Array, is_paraphrase: Array) -> float:

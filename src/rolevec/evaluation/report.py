@@ -16,7 +16,7 @@ MAX_PLOT_INCHES = 200  # Matplotlib refuses images much larger than this.
 
 
 def as_text(figures: Sequence[Figure]) -> str:
-    blocks = []
+    blocks: list[str] = []
     for name, group in groupby(figures, lambda row: row.set):
         rows = list(group)
         blocks += map(_block, _panels(rows))
