@@ -11,10 +11,12 @@ if TYPE_CHECKING:
     from rolevec.experiments.phrase_model import PhraseModel
     from rolevec.formats.pairs import read_pairs
     from rolevec.formats.vectors import read_vectors, write_vectors
+    from rolevec.model import load
     from rolevec.spaces.space import Space
 
 # Names load on first use, so that `import rolevec` and `rolevec --help` stay quick.
 _HOMES = {
+    "load": "model",
     "cross_validate": "experiments.folds",
     "PhraseModel": "experiments.phrase_model",
     "write_vectors": "formats.vectors",
@@ -31,6 +33,7 @@ __all__ = [
     "Space",
     "cross_validate",
     "evaluate",
+    "load",
     "read_pairs",
     "read_vectors",
     "write_vectors",
