@@ -11,11 +11,12 @@ if TYPE_CHECKING:
     from rolevec.experiments.phrase_model import PhraseModel
     from rolevec.formats.pairs import read_pairs
     from rolevec.formats.vectors import read_vectors, write_vectors
-    from rolevec.model import load
+    from rolevec.model import Model, load
     from rolevec.spaces.space import Space
 
 # Names load on first use, so that `import rolevec` and `rolevec --help` stay quick.
 _HOMES = {
+    "Model": "model",
     "load": "model",
     "cross_validate": "experiments.folds",
     "PhraseModel": "experiments.phrase_model",
@@ -28,6 +29,7 @@ _HOMES = {
 
 __all__ = [
     "InputError",
+    "Model",
     "PhraseModel",
     "RolevecWarning",
     "Space",
