@@ -13,9 +13,11 @@ if TYPE_CHECKING:
     from rolevec.formats.vectors import read_vectors, write_vectors
     from rolevec.model import Model, load
     from rolevec.spaces.space import Space
+    from rolevec.syntax.parse import Parse
 
 # Names load on first use, so that `import rolevec` and `rolevec --help` stay quick.
 _HOMES = {
+    "Parse": "syntax.parse",
     "Model": "model",
     "load": "model",
     "cross_validate": "experiments.folds",
@@ -30,6 +32,7 @@ _HOMES = {
 __all__ = [
     "InputError",
     "Model",
+    "Parse",
     "PhraseModel",
     "RolevecWarning",
     "Space",
