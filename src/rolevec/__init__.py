@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from rolevec.evaluation.run import evaluate
     from rolevec.experiments.folds import cross_validate
     from rolevec.experiments.phrase_model import PhraseModel
+    from rolevec.formats.conllu import read_conllu
     from rolevec.formats.pairs import read_pairs
     from rolevec.formats.vectors import read_vectors, write_vectors
     from rolevec.model import Model, load
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that `import rolevec` and `rolevec --help` stay quick.
 _HOMES = {
+    "read_conllu": "formats.conllu",
     "Parse": "syntax.parse",
     "Model": "model",
     "load": "model",
@@ -39,6 +41,7 @@ __all__ = [
     "cross_validate",
     "evaluate",
     "load",
+    "read_conllu",
     "read_pairs",
     "read_vectors",
     "write_vectors",
