@@ -15,9 +15,11 @@ if TYPE_CHECKING:
     from rolevec.model import Model, load
     from rolevec.spaces.space import Space
     from rolevec.syntax.parse import Parse
+    from rolevec.training.train import train
 
 # Names load on first use, so that `import rolevec` and `rolevec --help` stay quick.
 _HOMES = {
+    "train": "training.train",
     "read_conllu": "formats.conllu",
     "Parse": "syntax.parse",
     "Model": "model",
@@ -44,6 +46,7 @@ __all__ = [
     "read_conllu",
     "read_pairs",
     "read_vectors",
+    "train",
     "write_vectors",
 ]
 
