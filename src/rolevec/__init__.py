@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from rolevec.errors import InputError, RolevecWarning
 
 if TYPE_CHECKING:
+    from rolevec.composition.base import Composition
     from rolevec.evaluation.run import evaluate
     from rolevec.experiments.folds import cross_validate
     from rolevec.experiments.phrase_model import PhraseModel
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that `import rolevec` and `rolevec --help` stay quick.
 _HOMES = {
+    "Composition": "composition.base",
     "train": "training.train",
     "read_conllu": "formats.conllu",
     "Parse": "syntax.parse",
@@ -34,6 +36,7 @@ _HOMES = {
 }
 
 __all__ = [
+    "Composition",
     "InputError",
     "Model",
     "Parse",
