@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from rolevec.errors import InputError, RolevecWarning
 
 if TYPE_CHECKING:
-    from rolevec.composition.base import Composition
+    from rolevec.composition.base import Composition, Part
     from rolevec.evaluation.run import evaluate
     from rolevec.experiments.folds import cross_validate
     from rolevec.experiments.phrase_model import PhraseModel
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that `import rolevec` and `rolevec --help` stay quick.
 _HOMES = {
+    "Part": "composition.base",
     "Composition": "composition.base",
     "train": "training.train",
     "read_conllu": "formats.conllu",
@@ -40,6 +41,7 @@ __all__ = [
     "InputError",
     "Model",
     "Parse",
+    "Part",
     "PhraseModel",
     "RolevecWarning",
     "Space",
