@@ -12,6 +12,7 @@ from typing import Annotated, Any
 
 import typer
 
+from rolevec.cli.compare import compare
 from rolevec.cli.compose import compose
 from rolevec.cli.evaluate import evaluate
 from rolevec.cli.fit import fit
@@ -32,6 +33,7 @@ COMMANDS: list[Any] = [
     fit,
     compose,
     neighbours,
+    compare,
 ]
 for command in COMMANDS:
     app.command()(command)
