@@ -18,6 +18,7 @@ from rolevec.cli.evaluate import evaluate
 from rolevec.cli.fit import fit
 from rolevec.cli.neighbours import neighbours
 from rolevec.cli.output import note
+from rolevec.cli.score import score
 from rolevec.cli.space import space
 from rolevec.errors import InputError
 
@@ -34,6 +35,7 @@ COMMANDS: list[Any] = [
     compose,
     neighbours,
     compare,
+    score,
 ]
 for command in COMMANDS:
     app.command()(command)
