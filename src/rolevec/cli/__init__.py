@@ -14,6 +14,7 @@ import typer
 
 from rolevec.cli.compare import compare
 from rolevec.cli.compose import compose
+from rolevec.cli.encode import encode
 from rolevec.cli.evaluate import evaluate
 from rolevec.cli.fit import fit
 from rolevec.cli.neighbours import neighbours
@@ -36,6 +37,7 @@ COMMANDS: list[Any] = [
     neighbours,
     compare,
     score,
+    encode,
 ]
 for command in COMMANDS:
     app.command()(command)
