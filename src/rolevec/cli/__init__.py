@@ -19,6 +19,7 @@ from rolevec.cli.evaluate import evaluate
 from rolevec.cli.fit import fit
 from rolevec.cli.neighbours import neighbours
 from rolevec.cli.output import note
+from rolevec.cli.parse import parse
 from rolevec.cli.score import score
 from rolevec.cli.space import space
 from rolevec.errors import InputError
@@ -38,6 +39,7 @@ COMMANDS: list[Any] = [
     compare,
     score,
     encode,
+    parse,
 ]
 for command in COMMANDS:
     app.command()(command)
