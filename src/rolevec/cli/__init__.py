@@ -22,6 +22,7 @@ from rolevec.cli.output import note
 from rolevec.cli.parse import parse
 from rolevec.cli.score import score
 from rolevec.cli.space import space
+from rolevec.cli.train import train
 from rolevec.errors import InputError
 
 app = typer.Typer(
@@ -40,6 +41,7 @@ COMMANDS: list[Any] = [
     score,
     encode,
     parse,
+    train,
 ]
 for command in COMMANDS:
     app.command()(command)
