@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-SENTENCE_END = re.compile(r"(?:(?<=[a-z0-9)]{2}[.!?])|(?<=[.!?][\"”’]))(?<!Mrs\.)\s+(?=[\"“‘]?[A-Z])")
+SENTENCE_END = re.compile(
+    r"(?:(?<=[a-z0-9)]{2}[.!?])|(?<=[.!?][\"”’]))(?<!Mrs\.)\s+(?=[\"“‘]?[A-Z])"
+)
 
 
 def key(sentence: str) -> str:

@@ -5,6 +5,7 @@ import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -30,9 +31,9 @@ class Folder:
             file = self.path / name
             if not file.is_file():
                 raise self.damaged(f"{name} is missing")
-            if name != LANGUAGE and file.stat().st_size != entry["bytes"]:
+            if file.stat().st_size != entry["bytes"]:
                 raise self.damaged(f"{name} has the wrong size")
-        self.language = read_language(self.path / LANGUAGE)  # Users may edit this one.
+        self.language = read_language(self.path / LANGUAGE)  # Not hashed: users may edit it.
         self._components: dict[str, Component] = {}
 
     def __contains__(self, component: str) -> bool:
@@ -46,6 +47,10 @@ class Folder:
         return self._components[component]
 
     @property
+    def components(self) -> dict[str, dict[str, Any]]:
+        return {name: entry for name, entry in self.files.items() if name.endswith(".safetensors")}
+
+    @cached_property
     def parser(self) -> str | Path | None:
         """The folder's own copy of a pipeline, the name of an installed one, or nothing."""
         if self.manifest["parser"] != PARSER:
@@ -61,33 +66,36 @@ class Folder:
         return self.path / name
 
     def copy_components(self, target: Path) -> None:
-        for name in self.files:
-            if name != LANGUAGE and not name.startswith(f"{PARSER}/"):
-                shutil.copyfile(self.checked(name), target / name)
+        for name in self.components:
+            shutil.copyfile(self.checked(name), target / name)
 
     def damaged(self, cause: str) -> InputError:
         return _damaged(cause, self.path)
 
 
 @contextmanager
-def writing_folder(
-    path: StrPath, language: str, parser: str | Path | None, **manifest: Any
-) -> Iterator[Path]:
+def writing_folder(path: StrPath, language: str, parser: Any, **manifest: Any) -> Iterator[Path]:
     """Yield a folder for the components. The model appears at `path` only when it is whole."""
     check_target(path)
     with replacing_folder(path) as draft:
         yield draft
         (draft / LANGUAGE).write_bytes(language.encode())
         if isinstance(parser, Path):
-            shutil.copytree(parser, draft / PARSER, copy_function=shutil.copyfile)
-        write_manifest(draft, parser=PARSER if isinstance(parser, Path) else parser, **manifest)
+            for name, file in _files(parser):
+                (draft / PARSER / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, draft / PARSER / name)
+        elif not isinstance(parser, str | None):
+            parser.to_disk(draft / PARSER)
+        write_manifest(
+            draft, parser=parser if isinstance(parser, str | None) else PARSER, **manifest
+        )
 
 
 def write_manifest(folder: Path, **manifest: Any) -> None:
     files = {
         name: {"bytes": file.stat().st_size, "sha256": _digest(file)}
         for name, file in _files(folder)
-        if name != MANIFEST
+        if name.endswith(".safetensors") or name.startswith(f"{PARSER}/")
     }
     language = read_language(folder / LANGUAGE).code
     content = {"format": FORMAT, "language": language, **manifest, "files": files}
@@ -101,14 +109,21 @@ def check_target(path: StrPath) -> None:
         raise InputError("This is a file. Give the name of a folder.", path)
     if target.exists() and (found := {name for name, _ in _files(target)}):
         with suppress(InputError):
-            found -= {MANIFEST, *_read_manifest(target)["files"]}
+            found -= {MANIFEST, LANGUAGE, *_read_manifest(target)["files"]}
         if found:
             message = f"It holds {min(found)}, which is no part of a model. Choose a new folder."
             raise InputError(message, path)
 
 
-def folder_digest(folder: Path) -> str:
-    return digest_of([(name, _digest(file)) for name, file in _files(folder)])
+def parser_fingerprint(parser: Any) -> str:
+    """Of a pipeline's folder, its package name, or the pipeline itself."""
+    if isinstance(parser, Path):
+        return digest_of([(name, _digest(file)) for name, file in _files(parser)])
+    if isinstance(parser, str):
+        from spacy.util import get_package_version
+
+        return f"{parser} {get_package_version(parser)}"
+    return hashlib.sha256(parser.to_bytes(exclude=["vocab"])).hexdigest()
 
 
 def digest_of(value: Any) -> str:

@@ -37,3 +37,7 @@ Columns = Annotated[
     str | None,
     Option("--columns", metavar="A,B", help="The columns to read, by name or by number from 1."),
 ]
+Scheduler = Annotated[
+    str | None,
+    Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, not on this machine."),
+]

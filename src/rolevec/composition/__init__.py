@@ -1,0 +1,1 @@
+"""One module for each model of composition, behind the protocol in `base`."""

@@ -59,7 +59,9 @@ def looks_like_conllu(lines: Iterable[str]) -> bool:
     return any(len(row) >= 10 and row[0] == "1" and row[6].isdecimal() for row in rows)
 
 
-def _blocks(lines: Lines, path: StrPath) -> Iterator[tuple[str | None, list[tuple[int, list[str]]]]]:
+def _blocks(
+    lines: Lines, path: StrPath
+) -> Iterator[tuple[str | None, list[tuple[int, list[str]]]]]:
     text, rows = None, list[tuple[int, list[str]]]()
     for number, line in chain(lines, [(0, "")]):
         line = line.strip()
@@ -99,7 +101,10 @@ def _tree(rows: list[tuple[int, list[str]]], path: StrPath) -> Tree:
             raise InputError(f"The sentence has {numbers.count(0)} roots, not 1.")
         return checked_tree(
             texts,
-            [text if lemma in ("_", "") else lemma for text, lemma in zip(texts, lemmas, strict=True)],
+            [
+                text if lemma in ("_", "") else lemma
+                for text, lemma in zip(texts, lemmas, strict=True)
+            ],
             ["X" if tag in ("_", "") else tag for tag in pos],
             numbers,
             labels,

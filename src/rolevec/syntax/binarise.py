@@ -39,7 +39,9 @@ class _Builder:
         """An empty word passes on whatever hangs from it."""
         nodes = [node for child in children if (node := self._take(child)) is not None]
         for node in nodes:
-            self.phrases[word] = node if node == nodes[0] else self.tree.add(self.phrases[word], node)
+            self.phrases[word] = (
+                node if node == nodes[0] else self.tree.add(self.phrases[word], node)
+            )
 
     def _take(self, word: int) -> int | None:
         if self._waits_for_head(word) and word not in self.phrases:
@@ -149,7 +151,9 @@ class _Builder:
                 node = tree.add(node, self.phrases.get(child))
             else:
                 functor = None
-            node = tree.add(node, self._take(child)) if functor is None else tree.apply(functor, node)
+            node = (
+                tree.add(node, self._take(child)) if functor is None else tree.apply(functor, node)
+            )
         return node
 
     def _is_preposition(self, marker: int, noun: int) -> bool:

@@ -49,7 +49,9 @@ class Clauses:
         self.functions = [_FUNCTIONS.get(label, "other") for label in self.labels]
         self.markers: dict[int, str] = {}  # The preposition or conjunction that introduces a word
         self.subject_roles: dict[int, str] = {}  # For each predicate, what its subject is to it
-        self.gaps: dict[int, tuple[int, str]] = {}  # For a relative clause: its noun's verb and role
+        self.gaps: dict[
+            int, tuple[int, str]
+        ] = {}  # For a relative clause: its noun's verb and role
         self.referents: dict[int, int] = {}  # What a relative pronoun stands for
 
         for word, head in enumerate(self.heads):

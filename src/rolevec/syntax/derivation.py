@@ -8,8 +8,7 @@ SUBJECT, OBJECT, INDIRECT_OBJECT = "s", "o", "io"
 ADJECTIVE, DETERMINER, PREPOSITION = "n", "d", "p"
 ADVERB, ADVERB_SUBJECT = "v", "vs"  # quickly: on a verb phrase, and then on its subject
 DEGREE, DEGREE_NOUN = "a", "an"  # very: on an adjective, and then on its noun
-# Slots that a CCG category has and no corpus phrase trains: the identity, and a matrix of zeros.
-PASS, NOTHING = "=", "0"
+BARE = "-"  # A CCG category has this slot, but no phrase trains it. Its argument is only added.
 TRAINED = (
     *(SUBJECT, OBJECT, INDIRECT_OBJECT, ADJECTIVE, DETERMINER, PREPOSITION),
     *(ADVERB, ADVERB_SUBJECT, DEGREE, DEGREE_NOUN),
@@ -50,7 +49,7 @@ class Derivation:
 
     def leaf(self, word: int, *slots: str) -> int:
         self.nodes.append(Leaf(word, slots))
-        self._open.append([((word, slot),) for slot in slots])
+        self._open.append([() if slot == BARE else ((word, slot),) for slot in slots])
         return len(self.nodes) - 1
 
     def apply(self, functor: int, argument: int | None) -> int:
@@ -66,7 +65,9 @@ class Derivation:
         """Symmetric composition. A slot that only one sister has is carried up as it is."""
         if right is None:
             return left
-        return self._join(Join(left, right, False, ()), _summed(self._open[left], self._open[right]))
+        return self._join(
+            Join(left, right, False, ()), _summed(self._open[left], self._open[right])
+        )
 
     def _join(self, node: Join, unsaturated: list[tuple[Use, ...]]) -> int:
         self.nodes.append(node)

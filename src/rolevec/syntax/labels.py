@@ -118,7 +118,12 @@ def _lower_copula(
 
 
 def _promote(
-    child: int, word: int, label: str, heads: list[int], labels: list[str], children: list[list[int]]
+    child: int,
+    word: int,
+    label: str,
+    heads: list[int],
+    labels: list[str],
+    children: list[list[int]],
 ) -> None:
     """Put `child` in the place of its head `word`, which now hangs from it under `label`."""
     head = heads[word]

@@ -41,15 +41,22 @@ _ENDINGS = {
 }
 
 
+def label_class(label: str) -> str:
+    """As much of a label as bears on the part of speech."""
+    return {"aux": "aux", "auxpass": "aux", "mark": "mark", "det": "det", "predet": "det"}.get(
+        label, ""
+    )
+
+
 def part_of_speech(lemma: str, tag: str, label: str) -> str:
-    pos = POS_OF_TAG.get(tag, "X")
+    pos, label = POS_OF_TAG.get(tag, "X"), label_class(label)
     if pos == "PUNCT" and any(character.isalnum() for character in lemma):
         return "X"
-    if pos == "VERB" and (label in ("aux", "auxpass") or lemma == "be"):
+    if pos == "VERB" and (label == "aux" or lemma == "be"):
         return "AUX"
     if pos == "ADP" and label == "mark":
         return "SCONJ"
-    if pos == "DET" and label not in ("det", "predet"):
+    if pos == "DET" and label != "det":
         return "PRON"
     return pos
 

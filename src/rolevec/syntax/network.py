@@ -1,73 +1,67 @@
-"""Run the bundled spaCy pipeline on whole batches, without a Doc for each text.
-
-The weights, the tokenizer and the transition parser are spaCy's, and a test holds the trees equal
-to those of `nlp(doc)`. What this saves is the work that depends on a word alone, which is cached.
-"""
+"""The bundled parser: spaCy's pipeline on whole batches, with what depends on a word cached."""
 
 import threading
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import spacy
-from spacy.tokens import Doc
-from thinc.api import Model, NumpyOps
+from thinc.api import NumpyOps
 
-from rolevec.arrays import Array
-from rolevec.syntax.morphology import Lemmatiser, part_of_speech
+from rolevec.syntax.layers import ArcEager, Encoder, deprojectivise
+from rolevec.syntax.morphology import Lemmatiser, label_class, part_of_speech
 from rolevec.syntax.parse import normal_form
 from rolevec.syntax.segment import sentences
-from rolevec.syntax.tree import Tokens, Tree, form_of
+from rolevec.syntax.tree import Tokens, Tree, form_of, joined
 
 STRAIGHT_QUOTES = str.maketrans("’‘“”ʼ", "''\"\"'")
-BATCH_TOKENS = 1_500  # The network's activations stay in the processor's cache.
-CACHED_TOKENS = 150_000
+BATCH_TOKENS = 3_000  # The activations of a batch stay in the processor's cache.
+CACHED_TOKENS = 200_000
 LONGEST_CHUNK = 100  # A longer run without a space is one token. The tokenizer is slow on those.
+LONGEST_SENTENCE = 1_000  # tokens; a longer one is parsed in pieces
 
 
 class Network:
     def __init__(self, folder: Path) -> None:
         self.nlp = spacy.load(folder)
+        pipes: dict[str, Any] = dict(self.nlp.pipeline)
+        self._embed, encode = pipes["tok2vec"].model.layers
+        for node in self._embed.walk():
+            node.ops = NumpyOps(use_blis=False)
+        self._encode, self._attach = Encoder(encode), ArcEager(pipes["parser"])
+        softmax = pipes["tagger"].model.get_ref("softmax")
+        self._tagger = softmax.get_param("W").T, softmax.get_param("b")
+        self._tags: tuple[str, ...] = pipes["tagger"].labels
+        self._labels = np.array(self._attach.labels, object)
+        self._classes, self._class_of = np.unique(
+            [label_class(label) for label in self._labels], return_inverse=True
+        )
         self._lemmatise = Lemmatiser(folder / "lemmas.json")
         self._lock = threading.Lock()
-        tok2vec, tagger, parser = (self.nlp.get_pipe(n) for n in ("tok2vec", "tagger", "parser"))
-        self._read_layers(tok2vec, tagger, parser)
-        self._blanks: dict[int, Doc] = {}
         self._forget()
 
-    def _read_layers(self, tok2vec: Any, tagger: Any, parser: Any) -> None:
-        ops = NumpyOps(use_blis=False)  # NumPy's BLAS is several times as fast as BLIS here.
-        for node in (*tok2vec.model.walk(), *parser.model.walk()):
-            node.ops = ops
-        self._embed, encode = tok2vec.model.layers
-        self._gap = encode.attrs["pad"]
-        self._encoder = [_WindowLayer(residual) for residual in encode.layers[0].layers]
-        softmax = tagger.model.get_ref("softmax")
-        self._tagger = softmax.get_param("W").T, softmax.get_param("b")
-        self._tags: tuple[str, ...] = tagger.labels
-        self._parser = parser
-        # The parser reads its token vectors from here, not from the Docs.
-        self._vectors = np.empty(0)
-        given: Any = Model("given", lambda *_, is_train: (self._vectors, None))
-        parser.model.layers[0].layers[:2] = [given]
-
     def _forget(self) -> None:
-        self._chunks: dict[str, range] = {}  # The rows of each chunk's tokens
+        self._chunks: dict[str, tuple[int, ...]] = {}  # The rows of each chunk's tokens
         self._texts: list[str] = []
         self._spaces: list[bool] = []
-        self._embeddings = np.empty((CACHED_TOKENS, self._tagger[0].shape[0]), np.float32)
-        self._readings: dict[tuple[int, int, str], tuple[str, str, str]] = {}
+        self._embeddings = np.empty((CACHED_TOKENS, len(self._tagger[0])), np.float32)
+        self._readings: dict[int, tuple[str, bool, str, str, str]] = {}
 
     def trees(self, texts: Sequence[str]) -> list[Tree]:
         cut = [sentences(text) for text in texts]
         with self._lock:
-            self._learn({chunk: None for text in cut for chunks in text for chunk in chunks})
-            known = self._chunks
-            rows = [[row for c in chunks for row in known[c]] for text in cut for chunks in text]
-            parsed = iter([tree for batch in _batches(rows) for tree in self._parse(batch)])
-        return [next(parsed) if len(text) == 1 else _forest([next(parsed) for _ in text]) for text in cut]
+            self._learn(dict.fromkeys(chain.from_iterable(chain.from_iterable(cut))))
+            pieces = [list(self._pieces(text)) for text in cut]
+            parsed = iter(self._parse_all(list(chain.from_iterable(pieces))))
+        return [joined([next(parsed) for _ in text]) for text in pieces]
+
+    def _pieces(self, text: list[list[str]]) -> Iterator[list[int]]:
+        for chunks in text:
+            rows = list(chain.from_iterable(map(self._chunks.__getitem__, chunks)))
+            for start in range(0, len(rows), LONGEST_SENTENCE):
+                yield rows[start : start + LONGEST_SENTENCE]
 
     def _learn(self, chunks: dict[str, None]) -> None:
         """Tokenise and embed the chunks that are new."""
@@ -81,8 +75,8 @@ class Network:
                 [embeddings] = self._embed.predict([doc])
                 self._cut(batch, doc.to_array(["LENGTH", "SPACY"]).tolist())
             if len(self._texts) > len(self._embeddings):
-                spare = np.empty((len(self._texts), embeddings.shape[1]), np.float32)
-                self._embeddings = np.vstack([self._embeddings, spare])
+                spare = np.empty((len(self._texts) // 2, embeddings.shape[1]), np.float32)
+                self._embeddings = np.vstack([self._embeddings[:first], embeddings, spare])
             self._embeddings[first : len(self._texts)] = embeddings
 
     def _cut(self, chunks: list[str], tokens: list[list[int]]) -> None:
@@ -95,120 +89,51 @@ class Network:
                 start += length
                 if last:
                     break
-            self._chunks[chunk] = range(first, len(self._texts))
+            self._chunks[chunk] = tuple(range(first, len(self._texts)))
 
-    def _parse(self, batch: list[list[int]]) -> list[Tree]:
-        sizes = [len(rows) for rows in batch]
-        rows = [row for sentence in batch for row in sentence]
-        # Rows of zeros keep the sentences out of each other's windows.
-        places = np.arange(len(rows)) + self._gap * np.repeat(np.arange(len(batch)) + 1, sizes)
-        vectors = np.zeros((places[-1] + 1 + self._gap, self._embeddings.shape[1]), np.float32)
-        vectors[places] = self._embeddings[rows]
-        for layer in self._encoder:
-            vectors = layer(vectors)
-        self._vectors = vectors[places]
-        tags = (self._vectors @ self._tagger[0] + self._tagger[1]).argmax(axis=1).tolist()
-        states = self._parser.predict([self._blank(size) for size in sizes])
-        bounds = pairwise(accumulate(sizes, initial=0))
-        return [
-            self._tree(sentence, tags[start:end], state.arcs)
-            for sentence, (start, end), state in zip(batch, bounds, states, strict=True)
-        ]
+    def _parse_all(self, pieces: list[list[int]]) -> list[Tree]:
+        """A batch takes as many steps as its longest sentence, so like lengths go together."""
+        sizes = np.array([len(rows) for rows in pieces], int)
+        order = np.argsort(sizes, kind="stable")
+        starts = np.flatnonzero(np.diff(np.cumsum(sizes[order]) // BATCH_TOKENS)) + 1
+        trees: dict[int, Tree] = {}
+        for batch in filter(len, np.split(order, starts)):
+            trees.update(zip(batch.tolist(), self._parse([pieces[i] for i in batch]), strict=True))
+        return [trees[i] for i in range(len(pieces))]
 
-    def _blank(self, size: int) -> Doc:
-        """All that the parser still needs of a Doc: its length, and that it is one sentence."""
-        if size in self._blanks:
-            return self._blanks[size]
-        doc = Doc(self.nlp.vocab, ["x"] * size, sent_starts=[True] + [False] * (size - 1))
-        if size < 200:
-            self._blanks[size] = doc
-        return doc
+    def _parse(self, batch: list[list[int]]) -> Iterator[Tree]:
+        sizes = np.array([len(rows) for rows in batch])
+        rows = np.fromiter(chain.from_iterable(batch), np.int64)
+        vectors = self._encode(self._embeddings[rows], sizes)
+        tags = (vectors @ self._tagger[0] + self._tagger[1]).argmax(axis=1)
+        places, numbers = self._attach(vectors, sizes)
+        heads = (places - np.repeat(np.cumsum(sizes) - sizes, sizes)).tolist()
+        labels = self._labels[numbers].tolist()
+        keys = (rows * len(self._tags) + tags) * len(self._classes) + self._class_of[numbers]
+        known = self._readings.get
+        read = [known(key) or self._read(key) for key in keys.tolist()]
+        texts, spaces, lemmas, pos, forms = map(list, zip(*read, strict=True))
+        for a, b in pairwise(accumulate(sizes.tolist(), initial=0)):
+            tokens = Tokens(texts[a:b], spaces[a:b], lemmas[a:b], pos[a:b])
+            tree = Tree(tokens, forms[a:b], heads[a:b], labels[a:b])
+            if "||" in "".join(tree.labels):
+                deprojectivise(tree.heads, tree.labels)
+            yield tree
 
-    def _tree(self, rows: list[int], tags: list[int], arcs: list[dict[str, int]]) -> Tree:
-        heads, labels = list(range(len(rows))), ["ROOT"] * len(rows)
-        names = self.nlp.vocab.strings
-        for arc in arcs:
-            heads[arc["child"]], labels[arc["child"]] = arc["head"], names[arc["label"]]
-        if "||" in "".join(labels):
-            _deprojectivise(heads, labels)
-        readings = self._readings
-        keys = zip(rows, tags, labels, strict=True)
-        read = [readings.get(key) or self._read(key) for key in keys]
-        lemmas, pos, forms = map(list, zip(*read, strict=True))
-        texts, spaces = [self._texts[r] for r in rows], [self._spaces[r] for r in rows]
-        return Tree(Tokens(texts, spaces, lemmas, pos), forms, heads, labels)
-
-    def _read(self, key: tuple[int, int, str]) -> tuple[str, str, str]:
-        row, tag, label = key[0], self._tags[key[1]], key[2]
-        word = normal_form(self._texts[row].translate(STRAIGHT_QUOTES))
-        lemma = self._lemmatise(word, tag)
-        reading = lemma, part_of_speech(lemma, tag, label), form_of(tag, "")
-        self._readings[key] = reading
-        return reading
-
-
-class _WindowLayer:
-    """x + LayerNorm(Maxout(the window of three around x)), as in spacy.MaxoutWindowEncoder."""
-
-    def __init__(self, residual: Any) -> None:
-        maxout, norm = (next(n for n in residual.walk() if n.name == k) for k in ("maxout", "layernorm"))
-        weights = maxout.get_param("W")  # (width, pieces, 3 * width)
-        self.width = len(weights)
-        self.weights = np.ascontiguousarray(weights.T.reshape(3 * self.width, -1))
-        self.bias = maxout.get_param("b").T.ravel()
-        self.gain, self.shift = norm.get_param("G"), norm.get_param("b")
-
-    def __call__(self, rows: Array) -> Array:
-        windows = np.zeros((len(rows), 3, self.width), np.float32)
-        windows[1:, 0], windows[:, 1], windows[:-1, 2] = rows[:-1], rows, rows[1:]
-        pieces = windows.reshape(len(rows), -1) @ self.weights
-        pieces += self.bias
-        out: Array = np.maximum.reduce(np.hsplit(pieces, pieces.shape[1] // self.width))
-        out -= np.einsum("ij->i", out)[:, None] / self.width
-        out /= np.sqrt(np.einsum("ij,ij->i", out, out) / self.width + 1e-8)[:, None]
-        out *= self.gain
-        out += self.shift
-        out += rows
-        return out
+    def _read(self, key: int) -> tuple[str, bool, str, str, str]:
+        tagged, label = divmod(key, len(self._classes))
+        row, tag = tagged // len(self._tags), self._tags[tagged % len(self._tags)]
+        text = self._texts[row]
+        lemma = self._lemmatise(normal_form(text.translate(STRAIGHT_QUOTES)), tag)
+        pos = part_of_speech(lemma, tag, self._classes[label])
+        self._readings[key] = text, self._spaces[row], lemma, pos, form_of(tag, "")
+        return self._readings[key]
 
 
 def stand_in(chunk: str) -> str:
     """What the network sees of a chunk: the same length, or else one plain word."""
     if len(chunk) > LONGEST_CHUNK:
         return "XXX"
-    return chunk if chunk.isascii() else chunk.translate(STRAIGHT_QUOTES).encode(errors="replace").decode()
-
-
-def _batches(sentences: list[list[int]]) -> list[list[list[int]]]:
-    batches: list[list[list[int]]] = []
-    size = BATCH_TOKENS
-    for sentence in sentences:
-        if size >= BATCH_TOKENS:
-            batches.append([])
-            size = 0
-        batches[-1].append(sentence)
-        size += len(sentence)
-    return batches
-
-
-def _deprojectivise(heads: list[int], labels: list[str]) -> None:
-    """spaCy labels a lifted arc `own||head's`. Its true head is the nearest such word below."""
-    for word, label in enumerate(labels):
-        if "||" in label:
-            labels[word], wanted = label.split("||")
-            level = [heads[word]]
-            while level := [w for w, h in enumerate(heads) if h in level and w not in (h, word)]:
-                if found := [w for w in level if labels[w] == wanted]:
-                    heads[word] = found[0]
-                    break
-
-
-def _forest(trees: list[Tree]) -> Tree:
-    whole = Tree(Tokens([], [], [], []), [], [], [])
-    for tree in trees:
-        start = len(whole.heads)
-        whole.heads.extend(head + start for head in tree.heads)
-        columns = zip((*whole.tokens, whole.forms, whole.labels), (*tree.tokens, tree.forms, tree.labels), strict=True)
-        for column, more in columns:
-            column.extend(more)  # type: ignore[attr-defined]
-    return whole
+    if chunk.isascii():
+        return chunk
+    return chunk.translate(STRAIGHT_QUOTES).encode(errors="replace").decode()

@@ -54,7 +54,9 @@ class Parse:
 
     __slots__ = ("_arcs", "_clauses", "_derivation", "_text", "language", "source", "tokens")
 
-    def __init__(self, source: Tree | Analysis, language: Language, text: str | None = None) -> None:
+    def __init__(
+        self, source: Tree | Analysis, language: Language, text: str | None = None
+    ) -> None:
         self.source, self.language, self._text = source, language, text
         self.tokens = source.tokens
         self._clauses: Clauses | None = None

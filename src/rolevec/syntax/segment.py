@@ -9,11 +9,12 @@ MAX_CHARACTERS = 1_000_000
 _ABBREVIATIONS = "Mr Mrs Ms Dr Prof St Mt Gen Gov Sen Rep Rev Lt Col Capt Sgt Inc Co Corp Ltd vs cf"
 _NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS.split())
 _BOUNDARY = re.compile(
-    rf"""\.{_NOT_ABBREVIATED}(?<!\b[^\W\d]\.)(?<!\.\.)(?=\s+[^\s\d])  # not after an initial
-    | [!?](?=\s)
-    | [.!?]["'”’)\]]{{1,3}}(?=\s+[^\sa-z])  # but not in: "Why?" she asked.
-    | \n(?=[ \t]*+[^\sa-z]|[ \t\r]*+\n)  # A line that goes on in lower case was only wrapped.
-    """,
+    rf"""[.!?\n](?:  # One class of characters first lets the engine skip ahead quickly.
+      (?<=\.)(?=\s+[^\s\d])(?<!\b[^\W\d]\.)(?<!\.\.){_NOT_ABBREVIATED}  # not after an initial
+    | (?<=[!?])(?=\s)
+    | (?<!\n)["'”’)\]]{{1,3}}(?=\s+[^\sa-z])  # but not in: "Why?" she asked.
+    | (?<=\n)(?=[ \t\r]*+[^ \t\ra-z])  # A line that goes on in lower case was only wrapped.
+    )""",
     re.VERBOSE,
 )
 

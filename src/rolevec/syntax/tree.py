@@ -58,3 +58,16 @@ def family(heads: list[int]) -> tuple[list[list[int]], list[int]]:
     for word in order:
         order += children[word]
     return children, order
+
+
+def joined(trees: list[Tree]) -> Tree:
+    """The sentences of one text as one forest."""
+    if len(trees) == 1:
+        return trees[0]
+    heads: list[int] = []
+    for tree in trees:
+        heads += [head + len(heads) for head in tree.heads]
+    columns = ([item for tree in trees for item in tree.tokens[i]] for i in range(4))
+    forms = [form for tree in trees for form in tree.forms]
+    labels = [label for tree in trees for label in tree.labels]
+    return Tree(Tokens._make(columns), forms, heads, labels)

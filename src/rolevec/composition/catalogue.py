@@ -1,0 +1,103 @@
+"""The compositions that a model folder can run, each built when it is first asked for."""
+
+from functools import cached_property
+from typing import Protocol
+
+from rolevec.composition.additive import Additive
+from rolevec.composition.base import Composition
+from rolevec.composition.dual_space import DualSpace
+from rolevec.composition.full_additive import FullAdditive
+from rolevec.composition.lexical_function import LexicalFunction
+from rolevec.composition.lexicon import Lexicon, SpaceLexicon
+from rolevec.composition.matrices import Functors
+from rolevec.composition.multiplicative import Multiplicative
+from rolevec.composition.pieces import PieceLexicon
+from rolevec.composition.plf import PLF
+from rolevec.composition.roles import Roles
+from rolevec.composition.settings import Settings
+from rolevec.errors import InputError, check_choice
+from rolevec.formats.components import Component
+from rolevec.syntax.language import Language
+
+# What each composition needs besides the main space
+NEEDS = {
+    "roles": (),
+    "plf": ("plf",),
+    "additive": (),
+    "multiplicative": (),
+    "full-additive": ("full-additive",),
+    "lexical-function": ("plf",),
+    "dual-space": ("domain", "function"),
+}
+
+
+class Components(Protocol):
+    language: Language
+
+    def __contains__(self, name: str) -> bool: ...
+
+    def __getitem__(self, name: str) -> Component: ...
+
+
+class Catalogue:
+    def __init__(self, components: Components, settings: Settings) -> None:
+        self.components, self.settings = components, settings
+        self._built: dict[str, Composition] = {}
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        blocks = {"full-additive": ()} if self.settings.full_additive.blocks else {}
+        needs = NEEDS | blocks
+        return tuple(name for name in needs if all(part in self.components for part in needs[name]))
+
+    def get(self, name: str, structure: float | None = None) -> Composition:
+        if name not in self._built:
+            if name in NEEDS and name not in self.names:
+                valid = ", ".join(self.names)
+                raise InputError(f"This model was not trained for {name!r}. Choose from: {valid}.")
+            check_choice("composition", name, self.names)
+            self._built[name] = self._build(name)
+        if structure is None:
+            return self._built[name]
+        if name != "roles":
+            raise InputError(f"Only roles has a structure dial, not {name}. Leave one of them out.")
+        settings = self.settings.changed({"roles": {"structure": structure}})
+        return Roles(self._role_lexicon, self.components.language, settings.roles)
+
+    @cached_property
+    def lexicon(self) -> SpaceLexicon:
+        return self._lexicon("space")
+
+    @cached_property
+    def _role_lexicon(self) -> Lexicon:
+        return (
+            PieceLexicon(self.components["pieces"]) if "pieces" in self.components else self.lexicon
+        )
+
+    def _lexicon(self, name: str) -> SpaceLexicon:
+        return SpaceLexicon(self.components[name], self.settings.words)
+
+    def _functors(self, *names: str) -> Functors:
+        return Functors(*(self.components[name] for name in names if name in self.components))
+
+    def _build(self, name: str) -> Composition:
+        settings, content_only = self.settings, self.settings.words.content_only
+        match name:
+            case "roles":
+                return Roles(self._role_lexicon, self.components.language, settings.roles)
+            case "plf":
+                return PLF(self.lexicon, self._functors("plf"), settings.plf)
+            case "additive":
+                return Additive(self.lexicon, content_only=content_only)
+            case "multiplicative":
+                return Multiplicative(
+                    self._lexicon(name) if name in self.components else self.lexicon
+                )
+            case "full-additive":
+                blocks = settings.full_additive.blocks
+                matrices = None if blocks else self.components[name].floats("slots")
+                return FullAdditive(self.lexicon, matrices, content_only=content_only)
+            case "lexical-function":
+                return LexicalFunction(self.lexicon, self._functors("plf", name))
+            case _:
+                return DualSpace(self._lexicon("domain"), self._lexicon("function"))

@@ -1,0 +1,119 @@
+"""The lexical function model: a functor is a matrix or a tensor alone (CC eq. 15, 17)."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rolevec.arrays import Array, unit
+from rolevec.composition.base import Composed, Composition
+from rolevec.composition.lexicon import Lexicon, Words
+from rolevec.composition.matrices import Functors, Matrix, Tensor, symbol
+from rolevec.composition.program import Program
+from rolevec.syntax import derivation as slot
+from rolevec.syntax.derivation import Join, Leaf
+from rolevec.syntax.parse import Parse
+
+_KINDS = {
+    (slot.ADJECTIVE,): slot.ADJECTIVE,
+    (slot.DETERMINER,): slot.DETERMINER,
+    (slot.SUBJECT,): slot.INTRANSITIVE,
+    (slot.SUBJECT, slot.OBJECT): slot.TRIPLE,
+    (slot.OBJECT, slot.SUBJECT): slot.TRIPLE,
+}
+
+
+class Call(NamedTuple):
+    """A functor with the nodes of its arguments, the subject first."""
+
+    word: int
+    function: Matrix | Tensor
+    arguments: tuple[int, ...]
+
+
+class Plan(NamedTuple):
+    calls: dict[int, list[Call]]  # By the node at which a functor gets its last argument
+    consumed: set[int]  # Nodes that are arguments, and so are not added
+    backed_off: tuple[str, ...]
+
+    @property
+    def functors(self) -> set[int]:
+        return {call.word for calls in self.calls.values() for call in calls}
+
+
+class LexicalFunction(Composition):
+    """Each product is scaled to length 1. A word beyond the model is added, and reported."""
+
+    def __init__(self, lexicon: Lexicon, functors: Functors) -> None:
+        self.lexicon, self.functors, self.space_name = lexicon, functors, lexicon.name
+
+    def plan(self, parse: Parse) -> Plan:
+        nodes, lemmas = parse.derivation.nodes, parse.tokens.lemmas
+        filled = {use: i for i, n in enumerate(nodes) if isinstance(n, Join) for use in n.uses}
+        rights = {i: node.right for i, node in enumerate(nodes) if isinstance(node, Join)}
+        calls: dict[int, list[Call]] = {}
+        backed_off = []
+        for leaf in nodes:
+            if isinstance(leaf, Leaf) and set(leaf.slots) - {slot.BARE}:
+                kind = _KINDS.get(leaf.slots)
+                function = self.functors.get(lemmas[leaf.word], kind) if kind else None
+                joins = [filled.get((leaf.word, name), -1) for name in sorted(leaf.slots)[::-1]]
+                if function and min(joins) >= 0:
+                    call = Call(leaf.word, function, tuple(rights[join] for join in joins))
+                    calls.setdefault(max(joins), []).append(call)
+                else:
+                    backed_off.append(symbol(lemmas[leaf.word], slot.INTRANSITIVE))
+        consumed = {node for group in calls.values() for call in group for node in call.arguments}
+        return Plan(calls, consumed, tuple(backed_off))
+
+    def phrases(self, parse: Parse) -> list[Array]:
+        """The obvious form: the vector of each node of the derivation."""
+        words, plan = Words([parse], self.lexicon), self.plan(parse)
+        leaves = words.vectors() * words.weights()[:, None]
+        leaves[list(plan.functors)] = 0
+        vectors: list[Array] = []
+        for i, node in enumerate(parse.derivation.nodes):
+            if isinstance(node, Leaf):
+                vectors.append(leaves[node.word])
+                continue
+            vector = vectors[node.left] + (
+                0 if node.right in plan.consumed else vectors[node.right]
+            )
+            for call in plan.calls.get(i, []):
+                vector = vector + unit(call.function(*(vectors[n] for n in call.arguments)))
+            vectors.append(vector)
+        return vectors
+
+    def compose(self, parse: Parse) -> Array | None:
+        return self.phrases(parse)[-1] if parse.derivation.nodes else None
+
+    def compose_all(self, parses: Sequence[Parse]) -> Composed:
+        words, program = Words(parses, self.lexicon), Program()
+        weights, plans = words.weights(), [self.plan(parse) for parse in parses]
+        counted, roots = np.zeros(len(weights)), []
+        for parse, plan, start in zip(parses, plans, words.starts, strict=False):
+            nodes, functors = list[int](), plan.functors
+            for i, node in enumerate(parse.derivation.nodes):
+                if isinstance(node, Leaf):
+                    counted[token] = weight = weights[token := start + node.word]
+                    nodes.append(
+                        program.leaf(words.ids[token], weight * (node.word not in functors))
+                    )
+                    continue
+                keep = node.right not in plan.consumed
+                nodes.append(program.join(nodes[node.left], nodes[node.right], keep))
+                for call in plan.calls.get(i, []):
+                    program.product(
+                        nodes[-1], call.function, 1, *(nodes[n] for n in call.arguments)
+                    )
+            roots.append(nodes[-1] if nodes else 0)
+        vectors = program.run(words.entries.vectors, unit_products=True, rescale=False)
+        return Composed(
+            vectors[roots],
+            [
+                guess._replace(
+                    backed_off=plan.backed_off, functors=len(plan.backed_off) + len(plan.functors)
+                )
+                for guess, plan in zip(words.guesses(counted), plans, strict=True)
+            ],
+        )

@@ -1,0 +1,151 @@
+"""The weights and switches of the compositions. A model folder stores all of their values."""
+
+import dataclasses
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from rolevec.errors import InputError, check_choice
+
+
+@dataclass(frozen=True)
+class WordSettings:
+    lookup: str = "lemma"  # Which spelling is tried first: "lemma" or "form"
+    guess: bool = True  # An unknown word gets a hashed vector. Otherwise its text gets none.
+    sif: float = 0.001  # A word of frequency p counts sif / (sif + p). With 0, all count 1.
+    content_only: bool = False  # `additive` adds only nouns, verbs and adjectives.
+
+    def __post_init__(self) -> None:
+        check_choice("lookup", self.lookup, ("lemma", "form"))
+        _check_range("words.sif", self.sif, 0, 1)
+
+
+@dataclass(frozen=True)
+class PLFSettings:
+    """Application gives functor_weight · f + keep · x + gain · M x."""
+
+    functor_weight: float = 0.5
+    keep: float = 1.0
+    gain: float = 0.5
+    unit_products: bool = True  # M x is scaled to the weight of its functor.
+    rescale: bool = False  # Each composed phrase is scaled to length 1.
+    back_off: str = "shared"  # For a missing matrix: the slot's "shared" one, or the "identity"
+    own_matrices: bool = True
+
+    def __post_init__(self) -> None:
+        check_choice("back-off", self.back_off, ("shared", "identity"))
+
+
+@dataclass(frozen=True)
+class FullAdditiveSettings:
+    blocks: bool = False  # Each slot has its own dimensions, as in CC eq. 14.
+
+
+@dataclass(frozen=True)
+class RolesSettings:
+    """docs/roles.md explains these."""
+
+    structure: float = 0.4
+    link_dim: int = 256
+    damping: float = 0.1
+    word_weights: dict[str, float] = field(
+        default_factory=lambda: {
+            "noun": 1.0,
+            "verb": 0.75,
+            "adjective": 1.0,
+            "name": 1.25,
+            "number": 1.75,
+            "pronoun": 0.5,
+            "preposition": 0.5,
+            "negation": 0.5,
+            "other": 0.1,
+        }
+    )
+    link_weights: dict[str, float] = field(
+        default_factory=lambda: {
+            "agent": 0.75,
+            "patient": 1.25,
+            "to": 0.75,
+            "from": 1.0,
+            "oblique": 0.7,
+            "of": 0.7,
+            "modifier": 0.2,
+            "clause": 0.25,
+            "class": 0.5,
+            "negation": 0.5,
+            "order": 0.5,
+            "pairing": 0.3,
+        }
+    )
+    correlations: dict[str, float] = field(
+        default_factory=lambda: {
+            "agent patient": -0.8,
+            "to from": -0.55,
+            "agent to": -0.25,
+            "modifier of": 0.5,
+            "oblique patient": 0.3,
+            "oblique to": 0.3,
+            "oblique of": 0.3,
+        }
+    )
+    modifier_share: float = 0.5
+    weakest: float = 0.5
+    negated_word: float = 1.0
+    negated_link: float = -1.0
+    lemma_share: float = 0.0
+    any_head: float = 0.0
+
+    def __post_init__(self) -> None:
+        _check_range("structure", self.structure, 0, 1)
+        _check_range("roles.link_dim", self.link_dim, 8, 8192)
+        _check_range("roles.damping", self.damping, 0, 100)
+
+
+@dataclass(frozen=True)
+class Settings:
+    default: str = "roles"
+    words: WordSettings = field(default_factory=WordSettings)
+    plf: PLFSettings = field(default_factory=PLFSettings)
+    full_additive: FullAdditiveSettings = field(default_factory=FullAdditiveSettings)
+    roles: RolesSettings = field(default_factory=RolesSettings)
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """
+        >>> Settings().changed({"plf": {"rescale": True}}).plf.rescale
+        True
+        """
+        return _changed(self, changes, "")  # type: ignore[no-any-return]
+
+    def to_dict(self) -> dict[str, Any]:
+        return dataclasses.asdict(self)
+
+
+def _changed(old: Any, new: Any, name: str) -> Any:
+    if isinstance(old, dict) or dataclasses.is_dataclass(old):
+        values = dict(old if isinstance(old, dict) else vars(old))
+        if not isinstance(new, Mapping):
+            raise InputError(f"{name} is a group of settings. Choose from: {', '.join(values)}.")
+        for key, value in new.items():
+            check_choice(f"setting{name and f' in {name} called'}", key, values)
+            values[key] = _changed(values[key], value, f"{name}.{key}".lstrip("."))
+        return type(old)(**values)
+    new = new.item() if hasattr(new, "item") else new  # NumPy's scalars, as from a parameter grid
+    if type(old) is float and type(new) in (int, float) and math.isfinite(new):
+        return float(new)
+    if type(new) is not type(old) or type(old) is float:
+        raise InputError(f"The setting {name} cannot be {new!r}. Give a value like {old!r}.")
+    return new
+
+
+def _check_range(name: str, value: float, low: float, high: float) -> None:
+    if not low <= value <= high:
+        raise InputError(f"{name} is {value}. Give a number from {low} to {high}.")
+
+
+PAPER = Settings(
+    default="plf",
+    words=WordSettings(sif=0.0, content_only=True),
+    plf=PLFSettings(1.0, keep=0.0, gain=1.0, unit_products=False, back_off="identity"),
+)
+PRESETS = {"default": Settings(), "paper": PAPER}
