@@ -23,7 +23,7 @@ from rolevec.inputs import Text, as_pairs, as_text, as_texts
 from rolevec.parallel import batched, mapped
 from rolevec.spaces.space import Space
 from rolevec.syntax.language import ENGLISH
-from rolevec.syntax.parse import Parse
+from rolevec.syntax.parse import Parse, normal_form
 from rolevec.syntax.parser import Parser, load_parser, located
 from rolevec.syntax.tree import joined
 
@@ -39,10 +39,12 @@ def load(
     *,
     parser: "StrPath | Pipeline | None" = None,
     structure: float | None = None,
+    opposites: Iterable[tuple[str, str]] = (),
 ) -> "Model":
     """The bundled English model, or one that `train` or `save` wrote.
 
     `parser` is a spaCy pipeline, its name or its folder. `structure` sets the dial of `roles`.
+    `opposites` are pairs of words that `differences` should know besides its own.
     """
     opened = Folder(ENGLISH if folder is None else folder)
     try:
@@ -51,9 +53,9 @@ def load(
         raise InputError(error.message, opened.path) from error
     if structure is not None:
         settings = settings.changed({"roles": {"structure": structure}})
-    return Model(
-        opened, settings, located(parser) if isinstance(parser, str | os.PathLike) else parser
-    )
+    pipeline = located(parser) if isinstance(parser, str | os.PathLike) else parser
+    pairs = tuple((normal_form(str(a)), normal_form(str(b))) for a, b in as_pairs(opposites))
+    return Model(opened, settings, pipeline, pairs)
 
 
 class Model:
@@ -63,7 +65,14 @@ class Model:
     processes; by default large inputs use every core.
     """
 
-    def __init__(self, folder: Folder, settings: Settings, parser: Any = None) -> None:
+    def __init__(
+        self,
+        folder: Folder,
+        settings: Settings,
+        parser: Any,
+        opposites: tuple[tuple[str, str], ...],
+    ) -> None:
+        self.opposites = opposites
         self._folder, self._settings, self._pipeline = folder, settings, parser
         self._catalogue = Catalogue(folder, settings)
         self._parsers: list[Parser] = []  # One at most, shared with copies that differ in settings
@@ -170,7 +179,7 @@ class Model:
 
     def with_settings(self, **changes: Any) -> "Model":
         """A copy with other settings, as in `with_settings(plf={"rescale": True})`."""
-        copy = Model(self._folder, self._settings.changed(changes), self._pipeline)
+        copy = Model(self._folder, self._settings.changed(changes), self._pipeline, self.opposites)
         copy._parsers, copy._lock = self._parsers, self._lock
         return copy
 
@@ -206,7 +215,13 @@ class Model:
     def __reduce__(self) -> tuple[Any, ...]:
         """Workers open the folder themselves, once each."""
         path = None if self._folder.path == ENGLISH else self._folder.path
-        return _reopened, (path, json.dumps(self.settings), self._pipeline, self.fingerprint)
+        return _reopened, (
+            path,
+            json.dumps(self.settings),
+            self._pipeline,
+            self.opposites,
+            self.fingerprint,
+        )
 
     def _parse(self, texts: Sequence[Text]) -> list[Parse]:
         language = self._folder.language
@@ -308,8 +323,10 @@ def _imported(name: str) -> Any:
 
 
 @lru_cache(maxsize=2)
-def _reopened(folder: Path | None, settings: str, parser: Any, fingerprint: str) -> Model:
-    model = load(folder, parser=parser).with_settings(**json.loads(settings))
+def _reopened(
+    folder: Path | None, settings: str, parser: Any, opposites: Any, fingerprint: str
+) -> Model:
+    model = load(folder, parser=parser, opposites=opposites).with_settings(**json.loads(settings))
     if model.fingerprint != fingerprint:
         raise InputError("The model has changed since it was loaded. Load it again.", folder)
     return model
