@@ -18,6 +18,8 @@ from rolevec.composition.base import Adapted, Compared, Composed, Composition
 from rolevec.composition.catalogue import Catalogue
 from rolevec.composition.settings import Settings
 from rolevec.errors import InputError, StrPath
+from rolevec.explanation.explanation import TOP, Explanation
+from rolevec.explanation.formula import formula
 from rolevec.folder import Folder, digest_of, parser_fingerprint, writing_folder
 from rolevec.inputs import Text, as_pairs, as_text, as_texts
 from rolevec.parallel import batched, mapped
@@ -87,6 +89,24 @@ class Model:
         tally.add(list(guesses[0]))
         tally.warn()
         return float(scores[0])
+
+    def explain(
+        self,
+        a: Text,
+        b: Text,
+        *,
+        composition: Any = None,
+        structure: float | None = None,
+        top: int = TOP,
+    ) -> Explanation:
+        """The similarity, with the terms that add up to it. It lists the `top` largest."""
+        composer = self._composition(composition, structure)
+        parses = self._parse(list(dict.fromkeys(as_texts([a, b]))))
+        return Explanation(composer, parses[0], parses[-1], top, self.opposites)
+
+    def derive(self, text: Text, *, composition: Any = None) -> str:
+        """The formula of a text's vector. Under plf: `chase + CHASE_s·dog + CHASE_o·cat`."""
+        return formula(self._composition(composition), self.parse(text))
 
     def score(
         self,

@@ -1,0 +1,1 @@
+"""Why two texts scored as they did: terms, differences, and their views."""
