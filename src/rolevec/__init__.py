@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from rolevec.evaluation.run import evaluate
     from rolevec.experiments.folds import cross_validate
     from rolevec.experiments.phrase_model import PhraseModel
+    from rolevec.explanation.explanation import Explanation
     from rolevec.formats.conllu import read_conllu
     from rolevec.formats.pairs import read_pairs
     from rolevec.formats.vectors import read_vectors, write_vectors
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that `import rolevec` and `rolevec --help` stay quick.
 _HOMES = {
+    "Explanation": "explanation.explanation",
     "Part": "composition.base",
     "Composition": "composition.base",
     "train": "training.train",
@@ -38,6 +40,7 @@ _HOMES = {
 
 __all__ = [
     "Composition",
+    "Explanation",
     "InputError",
     "Model",
     "Parse",
