@@ -1,6 +1,5 @@
 """`rolevec train`"""
 
-import logging
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -62,6 +61,4 @@ def train(
     given |= {"corpus": corpus or [], "settings": nested(changes)}
     if penalties:
         given["penalties"] = tuple(values(penalties, float))
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("rolevec").setLevel(logging.INFO)
     note(f"Wrote {out}, with {', '.join(run(**given).compositions)}.")

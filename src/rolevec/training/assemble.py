@@ -12,6 +12,7 @@ from rolevec.formats.components import stored, write_component
 from rolevec.spaces.matrices import dense
 from rolevec.spaces.space import Space
 from rolevec.syntax.derivation import INTRANSITIVE, TRIPLE
+from rolevec.training.spaces import OPERATIONS
 from rolevec.training.vocabulary import Vocabulary
 from rolevec.training.work import read
 
@@ -36,7 +37,7 @@ def write_model(folder: Path, trained: Trained | None, given: Space | None, prec
     words["frequencies"] = trained.vocabulary.frequencies.astype(np.float32)
     for name, path in trained.spaces.items():
         if name != "space" or given is None:
-            arrays = read(path)
+            arrays = {key: array for key, array in read(path).items() if key not in OPERATIONS}
             if "vectors" in arrays:
                 arrays |= stored("vectors", arrays["vectors"], precision)
             write(name, words | arrays)
@@ -54,11 +55,10 @@ def write_model(folder: Path, trained: Trained | None, given: Space | None, prec
 def _matrices(fitted: list[Path], *, lexical_function: bool) -> Iterator[tuple[str, Array]]:
     """The lexical function shares its adjectives and determiners with PLF."""
     for path in fitted:
-        with np.load(path, allow_pickle=False) as shard:
-            for name in shard.files:
-                own = name.partition(" ")[0] in (INTRANSITIVE, TRIPLE)
-                if own == lexical_function and not name.startswith("sample_"):
-                    yield name, shard[name]
+        for name, array in read(path).items():
+            own = name.partition(" ")[0] in (INTRANSITIVE, TRIPLE)
+            if own == lexical_function and not name.startswith("sample_"):
+                yield name, array
 
 
 def _given_space(given: Space, trained: Trained | None) -> dict[str, Array]:

@@ -1,30 +1,32 @@
 """Run a stage's tasks: in this process, on local Dask workers, or on a user's Dask cluster."""
 
-import logging
-import os
-import sys
+import importlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
+from threadpoolctl import threadpool_limits
 
-from rolevec.errors import require
-from rolevec.parallel import connected
-from rolevec.training.work import Arrays, ensure, shard_path
+from rolevec.errors import InputError
+from rolevec.parallel import connected, cores
+from rolevec.training.local import local_cluster
+from rolevec.training.progress import tracked
+from rolevec.training.work import RULES, Arrays, ensure, shard_path
 
+WORTH_WORKERS = 1_000_000  # Fewer bytes of corpus are done before workers would have started.
 Task = tuple[Any, ...]
 
 
 class Runner:
-    def __init__(self, work: Path, client: Any, progress: Progress) -> None:
-        self.work, self._client, self._progress = work, client, progress
+    def __init__(self, work: Path, client: Any = None) -> None:
+        self.work, self._client = work, client
 
     def shards(self, stage: str, make: Callable[..., Arrays], tasks: Sequence[Task]) -> list[Path]:
         """One shard for each task. Those that an earlier run finished are not made again."""
-        paths = [shard_path(self.work, stage, *task) for task in tasks]
+        paths = [shard_path(self.work, stage, RULES, *task) for task in tasks]
         self.fill(stage, make, dict(zip(paths, tasks, strict=True)))
         return paths
 
@@ -36,41 +38,49 @@ class Runner:
         self.map(stage, ensure, missing)
 
     def map(self, stage: str, function: Callable[..., Any], tasks: Sequence[Task]) -> list[Any]:
+        """The results, in the order of the tasks. The first failure is raised at once."""
         if not tasks:
             return []
-        bar = self._progress.add_task(stage, total=len(tasks))
+        results = dict(tracked(self._finished(function, tasks), stage, len(tasks)))
+        return [results[place] for place in range(len(tasks))]
+
+    def _finished(
+        self, function: Callable[..., Any], tasks: Sequence[Task]
+    ) -> Iterator[tuple[int, Any]]:
+        calls = [partial(function, *task) for task in tasks]  # Dask would search bare arguments.
         if self._client is None:
-            return [function(*task) for task in self._progress.track(tasks, task_id=bar)]
+            yield from enumerate(call() for call in calls)
+            return
         from distributed import as_completed
 
-        futures = [self._client.submit(function, *task, pure=False) for task in tasks]
-        for future in self._progress.track(as_completed(futures), len(tasks), task_id=bar):
-            future.result()  # Raises at once if the task failed.
-        return list(self._client.gather(futures))
+        places = {self._client.submit(call, pure=False): i for i, call in enumerate(calls)}
+        for future in as_completed(places, loop=self._client.loop):  # type: ignore[no-untyped-call]
+            yield places.pop(future), future.result()
 
 
 @contextmanager
-def runner(work: Path, workers: int | None, scheduler: str | None) -> Iterator[Runner]:
-    columns = *Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn()
-    bar = Progress(*columns, console=Console(stderr=True), disable=not sys.stderr.isatty())
+def runner(work: Path, workers: int | None, scheduler: str | None, size: int) -> Iterator[Runner]:
+    """`size` is the corpus's, in bytes."""
+    if workers is None:
+        workers = cores() if size >= WORTH_WORKERS and find_spec("distributed") else 1
+    work.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
-        client = None if workers == 1 and not scheduler else _client(stack, workers, scheduler)
-        yield Runner(work, client, stack.enter_context(bar))
+        if workers == 1 and not scheduler:
+            # One thread rounds as a worker does. Only libraries that are loaded can be limited.
+            importlib.import_module("scipy.linalg")
+            stack.enter_context(threadpool_limits(1))
+            yield Runner(work)
+            return
+        address = scheduler or stack.enter_context(local_cluster(workers, work / "dask"))
+        client = stack.enter_context(connected(address))
+        if scheduler:
+            client.run(_check_worker, work, RULES)
+        yield Runner(work, client)
 
 
-def _client(stack: ExitStack, workers: int | None, scheduler: str | None) -> Any:
-    if scheduler:
-        return stack.enter_context(connected(scheduler))
-    distributed = require("distributed", "train")
-    # Dask limits its workers' BLAS threads through this process's environment.
-    environment = dict(os.environ)
-    stack.callback(lambda: (os.environ.clear(), os.environ.update(environment)))
-    cluster = distributed.LocalCluster(
-        n_workers=workers,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address=None,
-        memory_limit=None,
-        silence_logs=logging.CRITICAL,
-    )
-    return stack.enter_context(connected(stack.enter_context(cluster)))
+def _check_worker(work: Path, rules: str) -> None:
+    if rules != RULES:
+        raise InputError("A worker has another release of rolevec. Install the same one on all.")
+    if not work.is_dir():
+        message = "A worker cannot see this work folder. Give --work a folder that all share."
+        raise InputError(message, work)

@@ -61,10 +61,8 @@ def count(run: Runner, trees: list[Path], language: Language, s: TrainingSetting
     return Counted(resolved, words, _merged(run, "counts", contexts.add_counts, counts))
 
 
-def build_spaces(
-    run: Runner, counted: Counted, s: TrainingSettings
-) -> tuple[dict[str, Path], Path]:
-    """The spaces by name, and the operations of the main one."""
+def build_spaces(run: Runner, counted: Counted, s: TrainingSettings) -> dict[str, Path]:
+    """The spaces, by the names of their components."""
     wanted = {
         "space": ("window", "svd", s.dim),
         "domain": ("domain", "svd", s.dual_dim),
@@ -79,14 +77,12 @@ def build_spaces(
         )
         for name, (kind, reduction, dim) in wanted.items()
     }
-    operations = shard_path(run.work, "operations", *tasks["space"]).with_suffix(".safetensors")
-    tasks["space"] += (operations,)
     paths = run.shards("spaces", spaces.build_space, list(tasks.values()))
-    return dict(zip(tasks, paths, strict=True)), operations
+    return dict(zip(tasks, paths, strict=True))
 
 
 def fit(
-    run: Runner, counted: Counted, space: Path, operations: Path, s: TrainingSettings
+    run: Runner, counted: Counted, space: Path, adopted: Path | None, s: TrainingSettings
 ) -> tuple[list[Path], Path]:
     """Each bucket's matrices and tensors, and the shared matrices."""
     words, groups = counted.vocabulary, _groups(counted.resolved)
@@ -104,9 +100,11 @@ def fit(
         phrase_counts.count_phrase_contexts,
         [(group, words, listed, s.window) for group in groups],
     )
+    projection = space, s.weighting, s.unit_length, adopted
     vectors = run.shards(
-        "phrase-vectors", spaces.phrase_vectors, [(counts, b, operations, space) for b in buckets]
+        "phrase-vectors", spaces.phrase_vectors, [(counts, b, *projection) for b in buckets]
     )
+    space = adopted or space
     how = s.penalties, s.rank, s.tensor_rank, s.precision, s.seed
     tasks = [(listed, b, vectors[b], space, words, *how) for b in buckets]
     fitted = run.shards("fit", fitting.fit_functors, tasks)

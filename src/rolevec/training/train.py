@@ -2,7 +2,6 @@
 
 import dataclasses
 import hashlib
-import logging
 import os
 import shutil
 import sys
@@ -12,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from rolevec.arrays import Array
 from rolevec.composition import settings as composing
 from rolevec.composition.lexicon import find_word
 from rolevec.errors import InputError, StrPath, check_choice
@@ -25,11 +25,10 @@ from rolevec.syntax.language import Language, english, parse_language, read_lang
 from rolevec.syntax.parser import BUNDLED, load_parser, located
 from rolevec.training import assemble, spaces, stages
 from rolevec.training.cluster import Runner, runner
+from rolevec.training.progress import say
 from rolevec.training.settings import PRESETS, TrainingSettings
-from rolevec.training.vocabulary import read_vocabulary
+from rolevec.training.vocabulary import Vocabulary, read_vocabulary
 from rolevec.training.work import ensure, shard_path
-
-log = logging.getLogger("rolevec")
 
 
 def train(
@@ -71,7 +70,7 @@ def train(
 
     trained = None
     if files:
-        with runner(folder, workers, scheduler) as run:
+        with runner(folder, workers, scheduler, sum(f.stat().st_size for f in files)) as run:
             trees = stages.parse_corpus(run, files, pipeline, encoding, chosen.shard_words)
             trained = _train(run, stages.count(run, trees, tongue, chosen), given, chosen)
     about = {"settings": composition.to_dict(), "training": vars(chosen) if files else None}
@@ -83,28 +82,26 @@ def train(
 def _train(
     run: Runner, counted: stages.Counted, given: Space | None, chosen: TrainingSettings
 ) -> assemble.Trained:
-    built, operations = stages.build_spaces(run, counted, chosen)
-    vocabulary = read_vocabulary(counted.vocabulary)
+    built = stages.build_spaces(run, counted, chosen)
+    vocabulary, space, adopted = read_vocabulary(counted.vocabulary), built["space"], None
     if given is not None:
-        rows = [find_word(given.index, word) for word in vocabulary.words]
-        found = np.array(rows) >= 0
-        log.info(
-            "The vectors cover %.0f%% of the corpus's %d commonest lemmas, and %.0f%% of their uses.",
-            *(
-                100 * found.mean(),
-                len(rows),
-                100 * np.average(found, weights=vocabulary.frequencies),
-            ),
-        )
-        theirs = dense(given.vectors[np.maximum(rows, 0)]).astype(np.float32) * found[:, None]
+        theirs = _rows_for(vocabulary, given)
         path = shard_path(run.work, "given", hashlib.sha256(theirs).hexdigest())
         ensure(path, lambda: {"vectors": theirs})
-        built["space"] = run.shard(
-            "adopt", spaces.adopt_vectors, built["space"], path, chosen.penalties
-        )
-    return assemble.Trained(
-        vocabulary, built, *stages.fit(run, counted, built["space"], operations, chosen)
+        adopted = run.shard("adopt", spaces.adopt_vectors, space, path, chosen.penalties)
+    return assemble.Trained(vocabulary, built, *stages.fit(run, counted, space, adopted, chosen))
+
+
+def _rows_for(vocabulary: Vocabulary, given: Space) -> Array:
+    """The given vector of each word of the corpus, or zeros."""
+    rows = np.array([find_word(given.index, word) for word in vocabulary.words])
+    found = rows >= 0
+    share, uses = found.mean(), np.average(found, weights=vocabulary.frequencies)
+    say(
+        f"The vectors cover {share:.0%} of the corpus's {len(rows):,} commonest lemmas, "
+        f"and {uses:.0%} of their uses."
     )
+    return dense(given.vectors[np.maximum(rows, 0)]).astype(np.float32) * found[:, None]
 
 
 def _language_and_parser(

@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import zipfile
 from collections.abc import Callable, Mapping
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +12,19 @@ import numpy as np
 
 from rolevec.arrays import Array
 from rolevec.atomic import replacing
+from rolevec.errors import InputError
 
 Arrays = Mapping[str, Array]
+
+# In the name of every shard after the trees, so a new release reuses only the costly parse.
+# Between releases, raise the number when a change to the code changes what a stage makes.
+RULES = f"{version('rolevec')} 1"
+
+_DAMAGE = FileNotFoundError, zipfile.BadZipFile, EOFError, KeyError, ValueError, RuntimeError
+
+
+class DamagedShard(InputError):
+    """A shard could not be read. It has been removed, so that its stage makes it again."""
 
 
 def shard_path(work: Path, stage: str, *inputs: Any) -> Path:
@@ -31,5 +44,18 @@ def ensure(path: Path, make: Callable[..., Arrays], *arguments: Any) -> Path:
 
 
 def read(path: Path, *names: str) -> dict[str, Array]:
-    with np.load(path, allow_pickle=False) as shard:
-        return {name: shard[name] for name in names or shard.files}
+    """The arrays of these names, or all. Each is checked against its checksum."""
+    try:
+        with zipfile.ZipFile(path) as shard:
+            members = [f"{name}.npy" for name in names] or shard.namelist()
+            return {name.removesuffix(".npy"): _array(shard, name) for name in members}
+    except _DAMAGE as error:
+        path.unlink(missing_ok=True)
+        raise DamagedShard("This shard is damaged or has gone.", path) from error
+
+
+def _array(shard: zipfile.ZipFile, name: str) -> Array:
+    with shard.open(name) as file:
+        array: Array = np.lib.format.read_array(file, allow_pickle=False)
+        file.read()  # The checksum is compared at the end.
+    return array
