@@ -120,6 +120,11 @@ class Parse:
             self._clauses = Clauses(self.source, self.language)
         return self._clauses
 
+    def _repr_html_(self) -> str:
+        from rolevec.syntax.drawing import draw
+
+        return draw(self.tokens.texts, self.arcs)
+
     def __str__(self) -> str:
         return self.text
 
