@@ -40,6 +40,23 @@ class Language:
     quantifiers: dict[str, Lemmas] = field(default_factory=dict)
     numbers: dict[str, float] = field(default_factory=dict)
     same_words: dict[str, str] = field(default_factory=dict)
+    # Only `differences` reads the rest.
+    script: str = ""
+    decimal_mark: str = ""
+    endings: Lemmas = frozenset()
+    present_endings: Lemmas = frozenset()
+    ordinal_endings: Lemmas = frozenset()
+    negative_prefixes: Lemmas = frozenset()
+    past_auxiliaries: Lemmas = frozenset()
+    coordinators: Lemmas = frozenset()
+    affirmatives: Lemmas = frozenset()
+    weak_words: Lemmas = frozenset()
+    symmetric_words: Lemmas = frozenset()
+    auxiliaries: dict[str, str] = field(default_factory=dict)
+    stand_ins: dict[str, Lemmas] = field(default_factory=dict)
+    units: dict[str, Lemmas] = field(default_factory=dict)
+    ordinals: dict[str, float] = field(default_factory=dict)
+    multiples: dict[str, float] = field(default_factory=dict)
 
     @cached_property
     def modal_class(self) -> dict[str, str]:
@@ -48,6 +65,10 @@ class Language:
     @cached_property
     def quantifier_class(self) -> dict[str, str]:
         return {lemma: name for name, lemmas in self.quantifiers.items() for lemma in lemmas}
+
+    @cached_property
+    def unit_of(self) -> dict[str, str]:
+        return {form: name for name, forms in self.units.items() for form in (name, *forms)}
 
     def is_event(self, noun: str) -> bool:
         return noun in self.event_nouns or noun.endswith(tuple(self.event_suffixes))
