@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from rolevec.experiments.folds import cross_validate
     from rolevec.experiments.phrase_model import PhraseModel
     from rolevec.explanation.explanation import Explanation
+    from rolevec.explanation.kernel import ConvolutionKernel
     from rolevec.formats.conllu import read_conllu
     from rolevec.formats.pairs import read_pairs
     from rolevec.formats.vectors import read_vectors, write_vectors
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that `import rolevec` and `rolevec --help` stay quick.
 _HOMES = {
+    "ConvolutionKernel": "explanation.kernel",
     "Explanation": "explanation.explanation",
     "Part": "composition.base",
     "Composition": "composition.base",
@@ -40,6 +42,7 @@ _HOMES = {
 
 __all__ = [
     "Composition",
+    "ConvolutionKernel",
     "Explanation",
     "InputError",
     "Model",
