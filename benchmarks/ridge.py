@@ -1,20 +1,17 @@
 """Fit many functors' matrices beside scikit-learn's RidgeCV in a loop, on one core.
 
-    python -m benchmarks.ridge [--functors 1000] [--dim 300]
-
 RidgeCV chooses its penalty by leave-one-out error. rolevec, like the papers and DISSECT, uses
 generalised cross-validation, which approximates that. So the two may choose neighbouring
 penalties, and rolevec's matrix is then compared with scikit-learn's at rolevec's penalty.
 """
 
-import argparse
 import sys
 import time
 
 import numpy as np
 from sklearn.linear_model import Ridge, RidgeCV
-from threadpoolctl import threadpool_limits
 
+from benchmarks.pages import markdown
 from rolevec.arrays import Array, unit
 from rolevec.composition.regression import ridge
 
@@ -28,15 +25,11 @@ def examples(rng: np.random.Generator, dim: int) -> tuple[Array, Array]:
     return arguments, unit(arguments @ rng.normal(size=(dim, dim)) + rng.normal(size=(count, dim)))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--functors", type=int, default=1000)
-    parser.add_argument("--dim", type=int, default=300)
-    options = parser.parse_args()
+def table(functors: int = 1_000, dim: int = 300) -> str:
     rng = np.random.default_rng(0)
     ours = theirs = difference = same = 0.0
-    for _ in range(options.functors):
-        X, Y = examples(rng, options.dim)
+    for _ in range(functors):
+        X, Y = examples(rng, dim)
         start = time.process_time()
         fit = ridge(X, Y, PENALTIES)
         middle = time.process_time()
@@ -47,14 +40,8 @@ def main() -> None:
         else:
             peer = Ridge(fit.penalty, fit_intercept=False).fit(X, Y)
         difference = max(difference, np.abs(fit.matrix - peer.coef_).max())
-    print(f"{options.functors:,} functors in {options.dim} dimensions, {len(PENALTIES)} penalties")
-    print(f"rolevec {ours:.1f} s, RidgeCV {theirs:.1f} s: {theirs / ours:.1f} times as fast")
-    print(f"The same penalty for {same / options.functors:.1%}")
-    print(f"At the same penalty, the matrices differ by at most {difference:.0e}")
     if difference > 1e-8:
         sys.exit("The answers differ.")
-
-
-if __name__ == "__main__":
-    with threadpool_limits(1):
-        main()
+    header = ["Functors", "rolevec", "`RidgeCV`", "Ratio", "Same penalty", "Largest difference"]
+    row = [f"{functors:,}", f"{ours:.1f} s", f"{theirs:.1f} s", f"{theirs / ours:.1f}"]
+    return markdown(header, [[*row, f"{same / functors:.1%}", f"{difference:.0e}"]])

@@ -1,20 +1,16 @@
-"""Load a large text file of vectors beside gensim: processor time and peak memory.
+"""Load a large text file of vectors beside gensim: processor time and peak memory."""
 
-python -m benchmarks.vectors [--words 400000] [--dim 300] [--rounds 3]
-"""
-
-import argparse
 import importlib
 import multiprocessing
-import resource
 import sys
 import tempfile
 import time
 import zlib
 from pathlib import Path
-from statistics import median
 
 import numpy as np
+
+from benchmarks.pages import markdown
 
 
 def write_sample(path: Path, words: int, dim: int) -> None:
@@ -27,8 +23,8 @@ def write_sample(path: Path, words: int, dim: int) -> None:
 
 
 def peak_memory() -> int:
-    scale = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * scale
+    """Unlike getrusage's figure, this one is not inherited from the parent process."""
+    return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
 
 
 def load(library: str, path: Path) -> tuple[float, float, int]:
@@ -43,26 +39,19 @@ def load(library: str, path: Path) -> tuple[float, float, int]:
     return seconds, (peak_memory() - memory) / vectors.nbytes, zlib.crc32(vectors)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name, default in [("words", 400_000), ("dim", 300), ("rounds", 3)]:
-        parser.add_argument(f"--{name}", type=int, default=default)
-    options = parser.parse_args()
-    runs: dict[str, list[tuple[float, float, int]]] = {"rolevec": [], "gensim": []}
+def table(words: int = 400_000, dim: int = 300) -> str:
+    runs = {}
     with tempfile.TemporaryDirectory() as folder:
-        write_sample(path := Path(folder, "vectors.txt"), options.words, options.dim)
-        for library in [*runs] * options.rounds:
+        write_sample(path := Path(folder, "vectors.txt"), words, dim)
+        for library in ("gensim", "rolevec"):
             with multiprocessing.get_context("spawn").Pool(1) as fresh:
-                runs[library].append(fresh.apply(load, (library, path)))
-    if len({checksum for results in runs.values() for *_, checksum in results}) > 1:
+                runs[library] = fresh.apply(load, (library, path))
+    if runs["gensim"][2] != runs["rolevec"][2]:
         sys.exit("The two libraries read different values.")
-    seconds = {library: median(run[0] for run in results) for library, results in runs.items()}
-    print(f"{options.words:,} by {options.dim}, median of {options.rounds}")
-    for library, results in runs.items():
-        memory = max(run[1] for run in results)
-        print(f"{library:8} {seconds[library]:6.1f} s   {memory:.2f} times the array's size")
-    print(f"rolevec is {seconds['gensim'] / seconds['rolevec']:.1f} times as fast")
-
-
-if __name__ == "__main__":
-    main()
+    rows = [
+        [library, f"{seconds:.1f}", f"{runs['gensim'][0] / seconds:.1f}", f"{memory:.2f}"]
+        for library, (seconds, memory, _) in runs.items()
+    ]
+    return markdown(
+        [f"{words:,} by {dim}", "Seconds", "Ratio", "Memory over the array's size"], rows
+    )

@@ -1,6 +1,7 @@
 """Bend labelled sentences towards what people type, in ways that keep their trees right."""
 
 import random
+import re
 import string
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -20,6 +21,21 @@ class Token(NamedTuple):
 
 Tree = list[Token]
 OPTIONAL = {"det", "amod", "advmod", "prep", "advcl", "appos", "relcl", "acl", "punct", "npadvmod"}
+USES = {"dobj": "object", "nsubjpass": "object", "dative": "dative"}
+
+
+def inflect(verb: str, forms: dict[tuple[str, str], Counter[str]]) -> dict[str, str]:
+    """The forms that the corpus has, and regular ones for those that it lacks."""
+    seen = {
+        tag: max(found, key=found.get)
+        for tag in ("VBZ", "VBD", "VBN", "VBG")
+        if (found := forms[verb, tag])
+    }
+    stem = re.sub(r"(?<=[^aeiou])y$", "ie", verb)
+    past = seen.get("VBD") or seen.get("VBN") or f"{stem.removesuffix('e')}ed"
+    third = stem + ("es" if re.search(r"(s|x|z|sh|ch|o)$", stem) else "s")
+    regular = {"VBZ": third, "VBD": past, "VBN": past, "VBG": f"{verb.removesuffix('e')}ing"}
+    return {"VB": verb, "VBP": verb} | regular | seen
 
 
 class Lexicon:
@@ -28,26 +44,25 @@ class Lexicon:
     def __init__(self, trees: Iterable[Tree], rng: random.Random) -> None:
         self.rng = rng
         counts: dict[str, Counter[str]] = defaultdict(Counter)
-        objects: Counter[str] = Counter()
-        datives: Counter[str] = Counter()
-        verbs: Counter[tuple[str, str, str]] = Counter()
+        uses: dict[str, Counter[str]] = defaultdict(Counter)
+        forms: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         for tree in trees:
             for token in tree:
                 word = token.text if token.tag == "NNP" else token.text.lower()
                 if word.isalpha() and len(word) > 1:
-                    counts[token.tag][word] += 1
-                    if token.pos == "VERB":
-                        verbs[token.lemma, token.tag, word] += 1
-                objects[tree[token.head].lemma] += token.label in ("dobj", "nsubjpass")
-                datives[tree[token.head].lemma] += token.label == "dative"
-        for (lemma, tag, word), count in verbs.items():
-            # Regular verbs lend each form to its twin, so "chased" is met as both.
-            twin = {"VB": "VBP", "VBP": "VB"}.get(tag, tag)
-            if word.endswith("ed"):
-                twin = {"VBD": "VBN", "VBN": "VBD"}.get(tag, tag)
-            for form in {tag, twin}:
-                counts[f"{form}:object"][word] += min(count, objects[lemma] // 2)
-                counts[f"{form}:dative"][word] += min(count, datives[lemma] // 4)
+                    counts["LY" if token.tag == "RB" and word[-2:] == "ly" else token.tag][
+                        word
+                    ] += 1
+                    forms[token.lemma, token.tag][word] += 1
+                if tree[token.head].pos == "VERB" and token.label in USES:
+                    uses[USES[token.label]][tree[token.head].lemma] += 1
+        for use, least in (("object", 1), ("dative", 8)):
+            for verb, count in uses[use].items():
+                if count >= least and verb.isalpha() and forms[verb, "VB"] + forms[verb, "VBN"]:
+                    # Verbs that are nouns too are the hard ones, so they come more often.
+                    weight = count**0.6 * (4 if counts["NN"][verb] > 2 else 1)
+                    for tag, word in inflect(verb, forms).items():
+                        counts[f"{tag}:{use}"][word] += weight
         self.words = {
             tag: (list(words), list(accumulate(count**0.5 for count in words.values())))
             for tag, words in counts.items()

@@ -16,7 +16,7 @@ _CODE |= {"clause": "clause", "other": "clause", "negation": "negation"}
 _CODE |= dict.fromkeys(("modifier", "name", "particle"), "modifier")
 _CODE |= dict.fromkeys(("determiner", "number", "modal"), "class")
 # Two dependents of one head are also linked to each other, in this order.
-_RANK = {"agent": 0, "from": 1, "patient": 2, "to": 3, "oblique": 4}
+_RANK = {"agent": 0, "of": 1, "from": 2, "patient": 3, "to": 4, "oblique": 5}
 _PAIRED = frozenset({"modifier", "class", "of", "oblique"})
 MAX_PARTNERS = 6  # Pairs are taken among this many links, or lists would cost quadratic time.
 
@@ -56,6 +56,8 @@ def plan(parse: Parse, codes: dict[str, str], settings: RolesSettings) -> Plan:
         ):
             continue
         sign = settings.negated_link if head in negated and code != "negation" else 1.0
+        if role in language.negative_prepositions:
+            sign *= settings.negated_link
         result.links.append((link, code, sign * weights[code]))
         if code == "modifier":
             result.modifiers.append((head, word))

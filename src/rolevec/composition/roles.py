@@ -156,7 +156,6 @@ class Roles(Composition):
             classes.append(settings.word_weights[name])
             if symbol is not None:
                 symbols[i] = 0 if not symbol else hashed(symbol, settings.link_dim)
-        vectors = unit(vectors + settings.lemma_share * lemmas.vectors)
         return vectors, weights * np.array(classes, np.float32), symbols
 
     def _class_of(self, key: Key) -> tuple[str, str | None]:

@@ -87,14 +87,18 @@ class RolesSettings:
             "oblique patient": 0.3,
             "oblique to": 0.3,
             "oblique of": 0.3,
+            "agent of": 0.0,
+            "agent oblique": 0.0,
+            "patient to": 0.0,
+            "of to": 0.0,
+            "agent modifier": 0.0,
         }
     )
     modifier_share: float = 0.5
     weakest: float = 0.5
     negated_word: float = 1.0
     negated_link: float = -1.0
-    lemma_share: float = 0.0
-    any_head: float = 0.0
+    any_head: float = 0.25
 
     def __post_init__(self) -> None:
         _check_range("structure", self.structure, 0, 1)

@@ -3,10 +3,12 @@
 Both views of a Parse, the links and the derivation, are read off this.
 """
 
+from rolevec.syntax.attachments import mend_attachments
 from rolevec.syntax.labels import content_heads
 from rolevec.syntax.language import Language
 from rolevec.syntax.tree import (
     NEGATIVE,
+    NOMINAL,
     PAST_PARTICIPLE,
     PRESENT_PARTICIPLE,
     RELATIVE,
@@ -15,7 +17,6 @@ from rolevec.syntax.tree import (
 )
 
 ARGUMENTS = ("agent", "patient", "recipient")
-NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM", "X", "SYM"})
 
 # `subject` becomes an argument unless its head is a copular predicate.
 _FUNCTIONS = {
@@ -59,6 +60,8 @@ class Clauses:
                 self.functions[word] = "empty" if self.pos[word] == "PUNCT" else "root"
             else:
                 self._read_word(word, head)
+        if self.markers:
+            mend_attachments(self)
         for word in self.order:
             if self.pos[word] == "VERB":
                 self._read_predicate(word)
@@ -105,13 +108,16 @@ class Clauses:
         passive = self._is_passive(word, labels)
         for child in children:
             if functions[child] == "modifier" and child in self.markers:
-                if passive and self._names_agent(child):
+                if passive and self.names_agent(child):
                     functions[child] = "agent"
                 elif self.lemmas[word] in self.language.datives.get(self.markers[child], ()):
                     functions[child] = "recipient"
         objects = self.below(word, "patient")
         if len(objects) == 2 and not self.below(word, "recipient"):
             functions[objects[0]] = "recipient"  # "give Bo books", with two plain objects
+        if not objects and not passive and len(subjects := self.subjects(word)) == 2:
+            # "These parasites, the beetles eat", when a parser finds two subjects
+            functions[subjects[0]], self.labels[subjects[0]] = "patient", "obj"
         role = ("recipient" if objects else "patient") if passive else "agent"
         self.subject_roles[word] = role
         for child in children:
@@ -134,7 +140,7 @@ class Clauses:
             return self.subject_roles.get(self.heads[word]) != "agent"
         return labels.isdisjoint(("nsubj", "obj"))
 
-    def _names_agent(self, word: int) -> bool:
+    def names_agent(self, word: int) -> bool:
         marked = self.labels[word] == "agent" or self.markers[word] in self.language.agent_markers
         return (
             marked
@@ -146,7 +152,7 @@ class Clauses:
         """ "The bank's purchase of the broker" and "the purchase of the broker by the bank"."""
         marked = {self.markers[c]: c for c in self.children[noun] if c in self.markers}
         patients = [marked[marker] for marker in marked if marker in self.language.genitives]
-        agents = [word for word in marked.values() if self._names_agent(word)]
+        agents = [word for word in marked.values() if self.names_agent(word)]
         owners = self.below(noun, "possessor")
         agents, patients = (agents, patients or owners) if agents else (owners, patients)
         if agents and patients and self.language.is_event(self.lemmas[noun]):

@@ -61,7 +61,11 @@ def _subjects(clauses: Clauses, conjuncts: dict[int, list[int]]) -> dict[int, li
     subjects: dict[int, list[int]] = {}
     for predicate, role in clauses.subject_roles.items():
         head, function = clauses.heads[predicate], clauses.functions[predicate]
-        if own := [s for s in clauses.subjects(predicate) if clauses.functions[s] != "empty"]:
+        if own := [
+            s
+            for s in clauses.subjects(predicate)
+            if clauses.functions[s] not in ("empty", "relative")
+        ]:
             nouns = _with_conjuncts([clauses.referents.get(noun, noun) for noun in own], conjuncts)
         elif clauses.gaps.get(predicate) == (predicate, role):
             nouns = [head]

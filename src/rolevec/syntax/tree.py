@@ -8,6 +8,7 @@ PRESENT_PARTICIPLE = "present-participle"
 RELATIVE = "relative"
 NEGATIVE = "negative"
 
+NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM", "X", "SYM"})
 _BY_TAG = {"VBN": PAST_PARTICIPLE, "VBG": PRESENT_PARTICIPLE}
 
 
