@@ -43,6 +43,9 @@ class Language:
     # Only `differences` reads the rest.
     script: str = ""
     decimal_mark: str = ""
+    number_joiner: str = ""
+    free_relatives: Lemmas = frozenset()
+    unchanged_pasts: Lemmas = frozenset()
     endings: Lemmas = frozenset()
     present_endings: Lemmas = frozenset()
     ordinal_endings: Lemmas = frozenset()

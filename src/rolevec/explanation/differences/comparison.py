@@ -1,0 +1,88 @@
+"""Two readings side by side: which items correspond, and which are left over."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from rolevec.explanation.differences.alignment import align
+from rolevec.explanation.differences.items import MARK
+from rolevec.explanation.differences.reading import CONNECTIVES, Reading
+
+
+class Change(NamedTuple):
+    """A difference, as positions of items."""
+
+    kind: str
+    left: list[int]
+    right: list[int]
+
+
+class Side(NamedTuple):
+    text: Reading
+    other: Reading
+    pairs: dict[int, int]  # From this text to the other
+    spare: list[int]  # Its items with no counterpart, less its grammar words
+    spare_grammar: list[int]
+    is_left: bool
+
+    def change(self, kind: str, ours: list[int], theirs: list[int]) -> Change:
+        return Change(kind, ours, theirs) if self.is_left else Change(kind, theirs, ours)
+
+
+class Comparison:
+    def __init__(self, a: Reading, b: Reading) -> None:
+        self.a, self.b, self.language = a, b, a.language
+        self.same_keys = a.keys == b.keys
+        self.pairs = pairs = align(a.keys, b.keys)
+        if not self.same_keys:
+            # The "by" of one noun is not the "by" of another.
+            for x in sorted(pairs, reverse=True):
+                if (x in a.grammar or pairs[x] in b.grammar) and not self._in_place(x):
+                    del pairs[x]
+        self.left = _side(a, b, pairs, is_left=True)
+        self.right = _side(b, a, {y: x for x, y in pairs.items()}, is_left=False)
+        self.sides = self.left, self.right
+
+    def _in_place(self, x: int) -> bool:
+        y = self.pairs[x]
+        if (x in self.a.grammar) != (y in self.b.grammar):
+            return True  # One parse has slipped, and the word must answer for its place.
+        if self.a.grammar[x] < x:
+            return self.pairs.get(x - 1) == y - 1
+        return self.pairs.get(self.a.grammar[x]) == self.b.grammar[y] and (
+            self.a.items[x].pos == "AUX" or self.pairs.get(x + 1) == y + 1
+        )
+
+    @cached_property
+    def ordered(self) -> dict[int, int]:
+        """The pairs whose order counts. Among other words, a shared "of" or "and" is chance."""
+        a, b = self.a, self.b
+        reworded = bool(self.left.spare and self.right.spare)
+        return {
+            x: y
+            for x, y in self.pairs.items()
+            if not (x in a.grammar and y in b.grammar)
+            and not (reworded and (a.items[x].pos in _SLIGHT or a.items[x].sort == MARK))
+        }
+
+    @cached_property
+    def displaced(self) -> set[int]:
+        """The items of the first text that have changed sides with any other."""
+        found, highest, lowest = set(), -1, len(self.b.items)
+        for x, y in self.ordered.items():
+            if y < highest:
+                found.add(x)
+            highest = max(highest, y)
+        for x, y in reversed(self.ordered.items()):
+            if y > lowest:
+                found.add(x)
+            lowest = min(lowest, y)
+        return found
+
+
+_SLIGHT = CONNECTIVES | {"AUX", "DET"}
+
+
+def _side(text: Reading, other: Reading, pairs: dict[int, int], *, is_left: bool) -> Side:
+    unpaired = [at for at in range(len(text.items)) if at not in pairs]
+    spare = [at for at in unpaired if at not in text.grammar]
+    return Side(text, other, pairs, spare, [at for at in unpaired if at in text.grammar], is_left)

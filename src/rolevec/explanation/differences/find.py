@@ -1,0 +1,36 @@
+"""Find what changed between two texts. docs/differences.md gives the rules."""
+
+from collections.abc import Iterable
+
+from rolevec.explanation.differences.comparison import Change, Comparison
+from rolevec.explanation.differences.forms import changed_forms
+from rolevec.explanation.differences.kinds import KINDS, STRUCTURAL, Difference
+from rolevec.explanation.differences.operators import moved_operators
+from rolevec.explanation.differences.order import unexplained_grammar, unexplained_order
+from rolevec.explanation.differences.reading import read
+from rolevec.explanation.differences.signature import signature
+from rolevec.explanation.differences.swaps import swaps
+from rolevec.explanation.differences.wording import Wording
+from rolevec.syntax.parse import Parse
+
+__all__ = ["KINDS", "STRUCTURAL", "Difference", "differences", "signature"]
+
+
+def differences(
+    a: Parse, b: Parse, opposites: Iterable[tuple[str, str]] = ()
+) -> tuple[Difference, ...]:
+    """In the order of `KINDS`. `opposites` are pairs of words to know besides the bundled ones."""
+    pair = Comparison(read(a), read(b))
+    changes = list(changed_forms(pair))
+    if not pair.same_keys:
+        wording = Wording(pair, opposites)
+        moves = swaps(pair) or list(moved_operators(pair, wording.negations))
+        changes += wording.changes
+        changes += moves or [*unexplained_order(pair), *unexplained_grammar(pair)]
+    changes.sort(key=lambda change: (KINDS.index(change.kind), change.left, change.right))
+    return tuple(_difference(pair, change) for change in changes)
+
+
+def _difference(pair: Comparison, change: Change) -> Difference:
+    (left, before), (right, after) = pair.a.quote(change.left), pair.b.quote(change.right)
+    return Difference(change.kind, left, right, (before, after))

@@ -1,0 +1,105 @@
+"""Changes in the form of a word that both texts have: its tense, number or case."""
+
+from collections.abc import Iterator
+
+from rolevec.explanation.differences.comparison import Change, Comparison
+from rolevec.explanation.differences.items import WORD, Item, spelling
+from rolevec.explanation.differences.reading import Reading
+from rolevec.syntax.clauses import ARGUMENTS
+from rolevec.syntax.tree import PRESENT_PARTICIPLE, Tree
+
+
+def changed_forms(pair: Comparison) -> Iterator[Change]:
+    a, b = pair.a, pair.b
+    for x, y in pair.pairs.items():
+        ours, theirs = a.items[x], b.items[y]
+        if ours.sort != WORD or (ours.text == theirs.text and ours.pos != "VERB" != theirs.pos):
+            continue
+        left, right = [*a.auxiliaries.get(x, ()), x], [*b.auxiliaries.get(y, ()), y]
+        if _case_counts(ours, theirs):
+            yield Change("literal", [x], [y])
+        elif not pair.same_keys and _helps(a, x) and _helps(b, y):
+            continue  # Its verb answers for it.
+        elif not _same_form(pair, left, right):
+            yield Change("substitution", left, right)
+
+
+def _helps(text: Reading, at: int) -> bool:
+    return at in text.auxiliaries.get(text.grammar.get(at, -1), ())
+
+
+def _case_counts(ours: Item, theirs: Item) -> bool:
+    """UserId is not UserID, but GitHub is github."""
+    texts = ours.text, theirs.text
+    inner = all(text[1:] != text[1:].lower() for text in texts)
+    return inner and texts[0] != texts[1] and texts[0].lower() == texts[1].lower()
+
+
+def _same_form(pair: Comparison, left: list[int], right: list[int]) -> bool:
+    a, b, x, y = pair.a, pair.b, left[-1], right[-1]
+    ours, theirs = a.items[x], b.items[y]
+    alike = spelling(ours) == spelling(theirs)
+    if not alike and ours.lemma != theirs.lemma:
+        return False
+    spare = not all(
+        at in side.pairs
+        for side, group in zip(pair.sides, (left, right), strict=True)
+        for at in group
+    )
+    if spare or (len(left) > 1 and len(right) > 1 and not pair.same_keys):
+        return tense(a, left) == tense(b, right)
+    if alike:
+        return True
+    if ours.pos == "PRON":  # "He" and "him", but not "me" and "my"
+        return not (a.roles(x) & b.roles(y)).isdisjoint(ARGUMENTS) or x in a.grammar
+    if ours.lemma in pair.language.auxiliaries:
+        return _is_past(a, x) == _is_past(b, y) and _goes_on(a, x) == _goes_on(b, y)
+    # A contraction is its full form.
+    return all(_is_uninflected(text, at) for text, at in ((a, x), (b, y)))
+
+
+def _is_uninflected(text: Reading, at: int) -> bool:
+    item = text.items[at]
+    word = spelling(item)
+    return item.lemma in (word, text.language.same_words.get(word)) or "'" in word
+
+
+def tense(text: Reading, group: list[int]) -> tuple[bool, bool, bool]:
+    """Whether a verb with its auxiliaries is past, perfect and progressive. Voice is no tense."""
+    perfect = any(text.language.auxiliaries[text.lemma(at)] == "perfect" for at in group[:-1])
+    return _is_past(text, group[0]), perfect, any(_goes_on(text, at) for at in group)
+
+
+def _is_past(text: Reading, at: int) -> bool:
+    item, language = text.items[at], text.language
+    word = spelling(item)
+    if item.lemma in language.auxiliaries:
+        return word in language.past_auxiliaries
+    if word == item.lemma:
+        # "She cut" must be past, or it would be "she cuts".
+        return word in language.unchanged_pasts and _has_plain_subject(text, at)
+    return not (word.endswith(tuple(language.present_endings)) or _goes_on(text, at))
+
+
+def _has_plain_subject(text: Reading, verb: int) -> bool:
+    below = text.below.get(verb, ())
+    subjects = [text.items[at] for at, role in below if role == "agent" and at < verb]
+    singular = len(subjects) == 1 and spelling(subjects[0]) == subjects[0].lemma
+    return singular and subjects[0].pos != "PRON" and all(role != "modal" for _, role in below)
+
+
+def _goes_on(text: Reading, at: int) -> bool:
+    tree = text.parse.source
+    return isinstance(tree, Tree) and tree.forms[text.items[at].start] == PRESENT_PARTICIPLE
+
+
+def is_passive(text: Reading, verb: int) -> bool:
+    """By the words around the verb, not by its links."""
+    language = text.language
+    if _goes_on(text, verb):
+        return False
+    helpers = text.auxiliaries.get(verb, [verb - 1])
+    return (
+        text.lemma(verb + 1) in language.agent_markers
+        or language.auxiliaries.get(text.lemma(helpers[-1])) == "voice"
+    )

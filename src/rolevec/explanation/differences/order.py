@@ -1,0 +1,180 @@
+"""Moves and grammar words that no known construction accounts for.
+
+Equal links are not enough, for a failed parse can give any order the same ones.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from rolevec.explanation.differences.comparison import Change, Comparison, Side
+from rolevec.explanation.differences.forms import is_passive
+from rolevec.explanation.differences.reading import Reading
+from rolevec.syntax.clauses import ARGUMENTS, NOMINAL
+from rolevec.syntax.links import Arc
+
+_FIXED = frozenset({"name", "other", "number", "determiner"})  # These never cross their head.
+
+
+def unexplained_order(pair: Comparison) -> Iterator[Change]:
+    if not pair.displaced:
+        return
+    blocks = _blocks(pair)
+    suspects = {*_relinked(pair, blocks), *_unlicensed(pair), *_adrift(pair, blocks)}
+    if moved := sorted(suspects & pair.displaced):
+        yield Change("order", moved, [pair.pairs[x] for x in moved])
+
+
+def unexplained_grammar(pair: Comparison) -> Iterator[Change]:
+    """A "was", "by", "to" or "that" may come or go only if the links that it serves stay."""
+    for side in pair.sides:
+        if extra := [at for at in side.spare_grammar if not _is_excused(pair, side, at)]:
+            yield side.change("addition", extra, [])
+
+
+def coordinations(text: Reading) -> dict[int, int]:
+    """For each noun or adjective in a list joined by "and" or "or", the list's first item."""
+    first: dict[int, int] = {}
+    for head, role, word in sorted(text.arcs):
+        if role == "conjunct" and "VERB" not in (text.items[head].pos, text.items[word].pos):
+            first[word] = first.setdefault(head, head)
+    ends = {start: word for word, start in sorted(first.items())}
+    coordinators = text.language.coordinators
+    joined = {
+        s for s, end in ends.items() if any(text.lemma(at) in coordinators for at in range(s, end))
+    }
+    return {word: start for word, start in first.items() if start in joined}
+
+
+def _blocks(pair: Comparison) -> dict[int, int]:
+    """Number the runs of items that are unbroken in both texts."""
+    rank = {y: place for place, y in enumerate(sorted(pair.ordered.values()))}
+    return {x: rank[y] - place for place, (x, y) in enumerate(pair.ordered.items())}
+
+
+def _links(side: Side) -> set[Arc]:
+    """The links between shared items, as positions in the first text."""
+    text, lists = side.text, coordinations(side.text)
+    place = {at: at for at in side.pairs} if side.is_left else side.pairs
+    leader: dict[int, int] = {}
+    for word, start in lists.items():
+        if word in place:
+            leader[start] = min(leader.get(start, place[word]), place[word])
+    links = {
+        (leader[start], "conjunct", place[word]) for word, start in lists.items() if word in place
+    }
+    for head, role, word in text.arcs:
+        listed = role == "conjunct" and word in lists
+        if (
+            head in place
+            and word in place
+            and not listed
+            and not (
+                role == "modifier" and word in text.clefts.values() and len(text.above[word]) > 1
+            )
+        ):
+            links.add((place[head], role, place[word]))
+    return links
+
+
+def _relinked(pair: Comparison, blocks: dict[int, int]) -> Iterator[int]:
+    """Links within an unbroken run rest on the same words, so a change there is the parser's."""
+    ours, theirs = _links(pair.left), _links(pair.right)
+    reworded = bool(pair.left.spare or pair.right.spare)
+    both = {word for _, _, word in ours} & {word for _, _, word in theirs}
+    for head, _, word in ours ^ theirs:
+        if blocks.get(head) != blocks.get(word) and (word in both or not reworded):
+            yield from (head, word)
+
+
+def _unlicensed(pair: Comparison) -> Iterator[int]:
+    """Moves that equal links cannot vouch for."""
+    a, pairs, lists = pair.a, pair.ordered, coordinations(pair.a)
+    roots = [x for x in a.roots if x in pairs]
+    groups = [roots]
+    for head, below in a.below.items():
+        alike: dict[tuple[str, bool], list[int]] = {}
+        for word, role in sorted(below):
+            if word not in pairs or head not in pairs:
+                continue
+            if (word < head) == (pairs[word] < pairs[head]):
+                alike.setdefault((role, word < head), []).append(word)
+            elif not _may_cross(pair, head, role, word, lists):
+                yield from (head, word)
+        groups += alike.values()
+    for group in groups:
+        for x, y in pairwise(group):
+            if pairs[x] > pairs[y] and lists.get(x, x) != lists.get(y, y):
+                yield from (x, y)
+    if not _same_roots(pair):
+        yield from roots
+
+
+def _same_roots(pair: Comparison) -> bool:
+    """ "The dog that chased the cat" has the links of "the cat that the dog chased"."""
+    if pair.a.clefts or pair.b.clefts or pair.left.spare or pair.right.spare:
+        return True
+    lists = coordinations(pair.a)
+    theirs = [pair.right.pairs.get(y, -1) for y in pair.b.roots]
+    return [lists.get(x, x) for x in pair.a.roots] == [lists.get(x, x) for x in theirs]
+
+
+def _may_cross(pair: Comparison, head: int, role: str, word: int, lists: dict[int, int]) -> bool:
+    a, b, other, moved = pair.a, pair.b, pair.pairs[head], pair.pairs[word]
+    if role == "conjunct":
+        return word in lists
+    if role in ARGUMENTS:
+        fronted = _is_fronted(a, word, head) or _is_fronted(b, moved, other)
+        reworded = bool(pair.left.spare or pair.right.spare)
+        framed = bool(a.clefts or b.clefts)
+        return fronted or framed or reworded or is_passive(a, head) != is_passive(b, other)
+    compound = role == "modifier" and {a.items[head].pos, a.items[word].pos} <= NOMINAL
+    return role not in _FIXED and not compound
+
+
+def _is_fronted(text: Reading, word: int, verb: int) -> bool:
+    """Whether it stands before the verb's subject, or behind a preposition of its own."""
+    subjects = [at for at, role in text.below.get(verb, ()) if role == "agent"]
+    return any(word < at < verb for at in subjects) or (
+        word < verb and text.marker(word) is not None
+    )
+
+
+def _adrift(pair: Comparison, blocks: dict[int, int]) -> Iterator[int]:
+    """A word with no link, such as a preposition, must stay with the word after it."""
+    if pair.left.spare and pair.right.spare:
+        return
+    for x in pair.displaced:
+        stays = blocks.get(x + 1) == blocks[x] or (
+            pair.a.items[x].pos == "PART" and blocks.get(x - 1) == blocks[x]
+        )
+        if not (stays or pair.a.is_linked(x) or pair.a.lemma(x) in pair.language.coordinators):
+            yield x
+
+
+def _is_excused(pair: Comparison, side: Side, at: int) -> bool:
+    text, other, word = side.text, side.other, side.text.grammar[at]
+    if word not in side.pairs:
+        return bool(side.spare)  # It goes with a word that is reported.
+    helps = at in text.auxiliaries.get(word, ())
+    if helps and is_passive(text, word) == is_passive(other, side.pairs[word]):
+        return True  # The tense has been compared.
+    if text.lemma(at) in pair.language.relative_pronouns and at not in text.clefts:
+        return _same_roots(pair) and _keeps_links(side, word) and not _is_another_question(side, at)
+    if helps and not any(role == "agent" for _, role in text.below.get(word, ())):
+        return False  # "The file is deleted" is no command.
+    return text.is_linked(word) and _keeps_links(side, word)
+
+
+def _is_another_question(side: Side, at: int) -> bool:
+    """In "ask the clerk who paid" and "ask the clerk what paid", the parser may see relatives."""
+    words = side.text.lemma(at), side.other.lemma(side.pairs[at - 1] + 1)
+    return not side.text.language.free_relatives.isdisjoint(words)
+
+
+def _keeps_links(side: Side, word: int) -> bool:
+    def arguments(text: Reading, at: int) -> set[tuple[int, str]]:
+        links = (*text.above.get(at, ()), *text.below.get(at, ()))
+        return {(other, role) for other, role in links if role in ARGUMENTS}
+
+    ours = {(side.pairs.get(at), role) for at, role in arguments(side.text, word)}
+    return ours == arguments(side.other, side.pairs[word])

@@ -1,0 +1,107 @@
+"""Join numerals, number words and units into quantities, whose key is their value and unit."""
+
+import re
+from fractions import Fraction
+
+from rolevec.explanation.differences.items import LITERAL, NUMBER, WORD, Item
+from rolevec.syntax.language import Language
+
+ONE = "#1 "  # The key of a bare "one", which is often a pronoun
+MAX_DIGITS = 40  # Anything longer is a code.
+
+_INTEGER = re.compile(r"-?(?:0|[1-9]\d*)")
+_DECIMAL = re.compile(r"-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)?(?:\.\d+)?")
+_CODE = re.compile(r"0\d+|\d+\.\d*0|\d+(?:\.\d+){2,}")  # 007, 3.10 and 1.2.3
+_CURRENCIES = frozenset("$€£¥")
+
+
+def with_quantities(items: list[Item], language: Language) -> list[Item]:
+    joined: list[Item] = []
+    numbers, ordinals, multiples = language.numbers, language.ordinals, language.multiples
+    at = 0
+    while at < len(items):
+        item = items[at]
+        word = item.text.lower()
+        if item.sort == NUMBER or word in numbers or word in ordinals or word in multiples:
+            currency = joined.pop() if joined and joined[-1].text in _CURRENCIES else None
+            item, at = _quantity(items, at, currency, language)
+        else:
+            at += 1
+        joined.append(item)
+    return joined
+
+
+def _quantity(
+    items: list[Item], start: int, currency: Item | None, language: Language
+) -> tuple[Item, int]:
+    """The quantity that begins at `start`, and where the next item begins."""
+    value, end = _value(items, start, language)
+    units = [language.unit_of.get(currency.text, currency.text)] if currency else []
+    last = items[end - 1].text.lower()
+    if last in language.ordinals or last in language.multiples:
+        units.append("ordinal" if last in language.ordinals else "times")
+    elif end < len(items) and (unit := _unit(items[end], items[end - 1], language)):
+        units.append(unit)
+        end += 1
+    parts = [currency, *items[start:end]] if currency else items[start:end]
+    text = " ".join(part.text for part in parts)
+    sort, key = NUMBER, f"#{value} {' '.join(dict.fromkeys(units))}"
+    if _CODE.fullmatch(text):
+        sort, key = LITERAL, f"`{text}`"
+    elif units and (unit := parts[-1].text) not in (unit.lower(), unit.upper()) and len(unit) < 3:
+        key += f" {unit}"  # Mb is not MB.
+    return Item(sort, key, text, text.lower(), "NUM", parts[0].start, parts[-1].end), end
+
+
+def _unit(item: Item, number: Item, language: Language) -> str | None:
+    text = item.text.lower()
+    if text in language.ordinal_endings and item.start == number.start:
+        return "ordinal"
+    return language.unit_of.get(text) or language.unit_of.get(item.lemma)
+
+
+def _value(items: list[Item], start: int, language: Language) -> tuple[Fraction | str, int]:
+    """Read on while the words make one number: "two hundred and five", but not "two three"."""
+    first = items[start]
+    if first.text.lower() in language.multiples:
+        return Fraction(language.multiples[first.text.lower()]), start + 1
+    group = _digits(first.text, language) if first.sort == NUMBER else _spelt(first, language)
+    if group is None:
+        return first.text, start + 1  # A date, a time or a range
+    total, end = Fraction(0), start + 1
+    room = _room(group) if first.sort == WORD else 0
+    while end < len(items) and items[end - 1].text.lower() not in language.ordinals:
+        # The "and" of "a hundred and five", but never the "or" of "a hundred or five".
+        joins = room >= 100 and items[end].lemma == language.number_joiner and end + 1 < len(items)
+        value = _spelt(items[end + joins], language)
+        if value is None or (items[end].lemma in language.unit_of and not joins):
+            break
+        if value >= 100 and not joins and 0 < abs(group) < value:
+            total, group = (
+                (total, group * value) if value == 100 else (total + group * value, Fraction(0))
+            )
+        elif 0 < value < min(room, 100):
+            group += value
+        else:
+            break
+        room, end = _room(value), end + 1 + joins
+    return total + group, end
+
+
+def _room(value: Fraction) -> int:
+    """What a smaller number that follows must stay under."""
+    return int(value) if value >= 100 else 10 if value >= 20 and value % 10 == 0 else 0
+
+
+def _spelt(item: Item, language: Language) -> Fraction | None:
+    word = item.text.lower()
+    value = language.numbers.get(word, language.ordinals.get(word))
+    return None if value is None else Fraction(value)
+
+
+def _digits(text: str, language: Language) -> Fraction | None:
+    text = text.replace("−", "-")
+    pattern = _DECIMAL if language.decimal_mark == "." else _INTEGER
+    if len(text) > MAX_DIGITS or not pattern.fullmatch(text):
+        return None
+    return Fraction(text.replace(",", ""))

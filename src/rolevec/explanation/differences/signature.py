@@ -1,0 +1,42 @@
+"""A cheap key that texts must share if they are to have no differences."""
+
+from collections.abc import Collection, Hashable
+from functools import lru_cache
+
+from rolevec.explanation.differences.items import LITERAL, NUMBER, stem
+from rolevec.explanation.differences.operators import operator_words
+from rolevec.explanation.differences.quantities import ONE
+from rolevec.explanation.differences.reading import Reading, grammar_words
+from rolevec.syntax.language import Lemmas
+from rolevec.syntax.parse import Parse
+
+_ANY_WORD = frozenset({"substitution", "addition", "opposite", "name"})
+_CLOSED_CLASS = frozenset({"negation", "quantifier", "modality", "direction"})
+
+
+def signature(parse: Parse, allow: Collection[str] = ()) -> Hashable:
+    """Equal for any two texts whose differences are all of the kinds in `allow`.
+
+    It is a string, and the same in every process, so it can be stored or hashed.
+    """
+    language = parse.language
+    free = grammar_words(language)
+    if not _CLOSED_CLASS.isdisjoint(allow):
+        free |= operator_words(language) | language.goals | language.sources
+    skipped = _stems(free, language.endings)
+    words = _ANY_WORD.isdisjoint(allow)
+    # A number that gives way to a literal is a difference of the kind "literal".
+    literals = LITERAL not in allow
+    numbers = literals and NUMBER not in allow
+    kept = {LITERAL: literals, NUMBER: numbers}
+    keys = [
+        item.key
+        for item in Reading(parse).items
+        if kept.get(item.sort, words) and item.key not in skipped and (words or item.key != ONE)
+    ]
+    return "\n".join(sorted(keys))
+
+
+@lru_cache(maxsize=16)
+def _stems(words: Lemmas, endings: Lemmas) -> Lemmas:
+    return frozenset(stem(word, endings) for word in words)

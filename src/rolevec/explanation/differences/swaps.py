@@ -1,0 +1,172 @@
+"""Words that have changed roles. Word order alone can show it; links need its support."""
+
+from collections.abc import Iterator
+from itertools import combinations, product
+
+from rolevec.explanation.differences.comparison import Change, Comparison
+from rolevec.explanation.differences.forms import is_passive
+from rolevec.explanation.differences.items import MARK, NUMBER
+from rolevec.explanation.differences.operators import operator
+from rolevec.explanation.differences.order import coordinations
+from rolevec.explanation.differences.reading import CONNECTIVES, Reading
+from rolevec.syntax.clauses import ARGUMENTS, NOMINAL
+
+MAX_PHRASE = 8  # Items in each of two phrases that change places
+MAX_DEPENDENTS = 12  # Of one head, so that a long list does not take quadratic time
+_VAGUE = frozenset({"modifier", "other", "conjunct", "name", "determiner", "number", "clause"})
+
+
+def swaps(pair: Comparison) -> list[Change]:
+    found = [*_exchange(pair)] if pair.displaced else []
+    seen = {x for change in found for x in change.left}
+    for change in (*_swapped_links(pair), *_turned_round(pair), *_changed_voice(pair)):
+        if seen.isdisjoint(change.left):
+            seen.update(change.left)
+            found.append(change)
+    return found
+
+
+def _exchange(pair: Comparison) -> Iterator[Change]:
+    """X … Y has become Y … X, and the words between them have stayed. This needs no links."""
+    ours, theirs = (
+        _skeleton(pair, side.text, side.pairs, side.spare_grammar) for side in pair.sides
+    )
+    left, right = [pair.a.keys[x] for x in ours], [pair.b.keys[y] for y in theirs]
+    unequal = [at for at, (x, y) in enumerate(zip(left, right, strict=False)) if x != y]
+    if len(left) != len(right) or not unequal:
+        return
+    span = slice(unequal[0], unequal[-1] + 1)
+    ours, theirs, left, right = ours[span], theirs[span], left[span], right[span]
+    sizes = range(1, min(MAX_PHRASE, len(left)) + 1)
+    firsts = [size for size in sizes if left[:size] == right[-size:]]
+    lasts = [size for size in sizes if left[-size:] == right[:size]]
+    for first, last in product(firsts, lasts):
+        if first + last < len(left) and left[first:-last] == right[last:-first]:
+            x, y = ours[:first], ours[-last:]
+            if _can_swap(pair.a, x, y) and _can_swap(pair.b, theirs[:last], theirs[-first:]):
+                yield Change(_kind(pair.a, x[-1], y[0]), x + y, theirs[:last] + theirs[-first:])
+            return
+
+
+def _skeleton(
+    pair: Comparison, text: Reading, pairs: dict[int, int], grammar: list[int]
+) -> list[int]:
+    """The shared items, and the prepositions and auxiliaries that could account for a move."""
+    marks = {at for at, item in enumerate(text.items) if item.pos == "ADP"}
+    moving = (
+        at for at in grammar if pair.language.auxiliaries.get(text.lemma(at), "voice") == "voice"
+    )
+    return sorted({*pairs, *marks, *moving})
+
+
+def _can_swap(text: Reading, first: list[int], last: list[int]) -> bool:
+    items, language = text.items, text.language
+    between = range(first[-1] + 1, last[0])
+    if any(items[phrase[0]].pos in CONNECTIVES | {"ADV", "AUX"} for phrase in (first, last)):
+        return False  # A phrase that takes its preposition along keeps its role.
+    if any(items[at].sort == MARK for at in (*first, *last)):
+        return False
+    free = language.coordinators | language.symmetric_words
+    if all(
+        text.lemma(at) in free or items[at].sort == MARK or items[at].pos == "ADP" for at in between
+    ) and any(text.lemma(at) in free or items[at].sort == MARK for at in between):
+        return False
+    groups = coordinations(text)
+    return {groups.get(at, at) for at in first}.isdisjoint(groups.get(at, at) for at in last)
+
+
+def _kind(text: Reading, x: int, y: int) -> str:
+    ways = [_way(text, x), _way(text, y)]
+    people = any(text.roles(at) & {"agent", "recipient"} for at in (x, y))
+    if (all(ways) and ways[0] != ways[1]) or (any(ways) and not all(ways) and not people):
+        return "direction"
+    if text.items[x].sort == text.items[y].sort == NUMBER:
+        return NUMBER
+    found = operator(text, x)
+    return found[0] if found and operator(text, y) else "role-swap"
+
+
+def _marker(text: Reading, noun: int) -> str:
+    at = text.marker(noun)
+    if at is None:
+        return ""
+    double = f"{text.lemma(at - 1)} {text.lemma(at)}"
+    return double if double in text.language.sources else text.lemma(at)
+
+
+def _way(text: Reading, noun: int) -> str:
+    marker, language = _marker(text, noun), text.language
+    return "goal" if marker in language.goals else "source" if marker in language.sources else ""
+
+
+def _swapped_links(pair: Comparison) -> Iterator[Change]:
+    """Two dependents of one head, each of which has the other's role in the second text."""
+    a, b, pairs = pair.a, pair.b, pair.pairs
+    for head, below in a.below.items():
+        shared = [(x, role) for x, role in below if x in pairs and role not in _VAGUE]
+        for (x, first), (y, second) in combinations(shared[:MAX_DEPENDENTS], 2):
+            if first == second or x == y:
+                continue
+            heads = {h for h, role in b.above.get(pairs[x], ()) if role == second}
+            heads &= {h for h, role in b.above.get(pairs[y], ()) if role == first}
+            for other in sorted(heads):
+                same = pairs.get(head) == other or (
+                    head not in pairs and other not in pair.right.pairs
+                )
+                if (
+                    same
+                    and a.lemma(head) not in a.language.symmetric_words
+                    and _shows(pair, head, other, x, y)
+                ):
+                    yield Change(_kind(a, x, y), [x, y], [pairs[x], pairs[y]])
+
+
+def _shows(pair: Comparison, head: int, other: int, x: int, y: int) -> bool:
+    """Whether order, voice and prepositions bear out a swap, or only the parser claims one."""
+    a, b, u, v = pair.a, pair.b, pair.pairs[x], pair.pairs[y]
+    crossed = (x < y) != (u < v)
+    if (x < head) != (y < head) and (u < other) != (v < other):
+        return crossed == (is_passive(a, head) == is_passive(b, other))
+    markers = _marker(a, x), _marker(a, y)
+    if markers != (_marker(b, u), _marker(b, v)):
+        return True
+    return not any(markers) and (crossed or (x < head, y < head) != (u < other, v < other))
+
+
+def _turned_round(pair: Comparison) -> Iterator[Change]:
+    """A word that was a source and is now a goal, or the reverse."""
+    if not any(item.lemma in pair.language.sources for item in (*pair.a.items, *pair.b.items)):
+        return
+    nouns = [(x, y) for x, y in pair.pairs.items() if pair.a.items[x].pos in NOMINAL]
+    turned = [(x, y) for x, y in nouns if {_way(pair.a, x), _way(pair.b, y)} == {"goal", "source"}]
+    # Where one preposition merely replaces the other, the wording has said so.
+    if any(
+        pair.a.marker(x) not in pair.left.spare or pair.b.marker(y) not in pair.right.spare
+        for x, y in turned
+    ):
+        yield Change("direction", [x for x, _ in turned], [y for _, y in turned])
+
+
+def _changed_voice(pair: Comparison) -> Iterator[Change]:
+    """One word on its own: "the dog bit" and "the dog was bitten", or "paid Bo" and "Bo paid Al"."""
+    a, b, pairs = pair.a, pair.b, pair.pairs
+    for verb, role, x in a.arcs:
+        if role not in ARGUMENTS or verb not in pairs or x not in pairs:
+            continue
+        other, y = pairs[verb], pairs[x]
+        roles = {r for head, r in b.above.get(y, ()) if head == other and r in ARGUMENTS}
+        if not roles or role in roles or "agent" not in (role, *roles):
+            continue
+        crossed, voiced = (x < verb) != (y < other), is_passive(a, verb) != is_passive(b, other)
+        marked = _marker(a, x) != _marker(b, y)
+        transitive = _is_transitive(a, verb) and _is_transitive(b, other)
+        if (
+            transitive
+            and a.lemma(verb) not in a.language.symmetric_words
+            and (crossed != voiced or (marked and not crossed))
+        ):
+            yield Change("role-swap", [x, verb], [y, other])
+
+
+def _is_transitive(text: Reading, verb: int) -> bool:
+    return any(role in ("patient", "recipient") for _, role in text.below[verb])

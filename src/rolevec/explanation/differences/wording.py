@@ -1,0 +1,175 @@
+"""Name the change behind each item that has no counterpart. Every one ends in some Change."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+
+from rolevec.explanation.differences.comparison import Change, Comparison, Side
+from rolevec.explanation.differences.items import LITERAL, NUMBER, WORD, spelling
+from rolevec.explanation.differences.operators import NEGATION, operator
+from rolevec.explanation.differences.opposites import Opposites
+from rolevec.explanation.differences.quantities import ONE
+from rolevec.explanation.differences.reading import CONNECTIVES, Reading
+
+NEAR = 3  # How many items may lie between a negation and the opposite that it undoes
+
+
+class Wording:
+    """Each step takes the items that it explains out of `spare`."""
+
+    def __init__(self, pair: Comparison, opposites: Iterable[tuple[str, str]]) -> None:
+        self.pair, self.language = pair, pair.language
+        self.spare = {side.is_left: dict.fromkeys(side.spare) for side in pair.sides}
+        self.changes: list[Change] = []
+        self.negations: list[tuple[int, int]] = []  # Negations in other words, such as "never"
+        if pair.left.spare or pair.right.spare:
+            self._exact()
+            self._equivalent_operators()
+            if all(self.spare.values()):
+                self._directions()
+                self._opposites(Opposites(self.language, opposites))
+            self._operators()
+            self._names()
+            self._rest()
+
+    def _take(self, kind: str, left: list[int], right: list[int]) -> None:
+        for is_left, places in ((True, left), (False, right)):
+            for at in places:
+                del self.spare[is_left][at]
+        self.changes.append(Change(kind, left, right))
+
+    def _where(self, test: Callable[[Reading, int], object]) -> list[list[int]]:
+        sides = self.pair.sides
+        return [[at for at in self.spare[s.is_left] if test(s.text, at)] for s in sides]
+
+    def _exact(self) -> None:
+        a, b = self.pair.a, self.pair.b
+        left, right = self._where(lambda text, at: text.items[at].sort in (NUMBER, LITERAL))
+        for x, y in zip(left, right, strict=False):
+            both = a.items[x].sort == b.items[y].sort == NUMBER
+            self._take(NUMBER if both else LITERAL, [x], [y])
+        for side, places in zip(
+            self.pair.sides, (left[len(right) :], right[len(left) :]), strict=True
+        ):
+            for at in places:
+                item = side.text.items[at]
+                if item.key != ONE or item.lemma not in self.language.weak_words:
+                    self._take(*side.change(item.sort, [at], []))
+
+    def _equivalent_operators(self) -> None:
+        """ "Every" for "all" is only another word."""
+        left, right = self._where(operator)
+        waiting: dict[object, list[int]] = {}
+        for y in reversed(right):
+            waiting.setdefault(operator(self.pair.b, y), []).append(y)
+        for x in left:
+            found = operator(self.pair.a, x)
+            if found and waiting.get(found):
+                y = waiting[found].pop()
+                self._take("substitution", [x], [y])
+                if found[0] == NEGATION:
+                    self.negations.append((x, y))
+
+    def _directions(self) -> None:
+        goals, sources = self.language.goals, self.language.sources
+        for ours, theirs in ((goals, sources), (sources, goals)):
+            for x in [x for x in self.spare[True] if self.pair.a.lemma(x) in ours]:
+                y = self.pair.pairs.get(x + 1, 0) - 1
+                if y in self.spare[False] and self.pair.b.lemma(y) in theirs:
+                    self._take("direction", [x], [y])
+
+    def _opposites(self, opposites: Opposites) -> None:
+        a, b = self.pair.a, self.pair.b
+        places: dict[str, list[int]] = {}
+        for y in reversed(self.spare[False]):
+            for word in {b.items[y].lemma, spelling(b.items[y])}:
+                places.setdefault(word, []).append(y)
+        for x in list(self.spare[True]):
+            if x not in self.spare[True]:
+                continue
+            found = [places[word][-1] for word in opposites.of(a.items[x]) if places.get(word)]
+            found = [y for y in found if y in self.spare[False] and self._comparable(x, y)]
+            if not found:
+                continue
+            y = min(found)
+            for word in {b.items[y].lemma, spelling(b.items[y])}:
+                places[word].remove(y)
+            left, right = (
+                self._negation_before(self.pair.left, x),
+                self._negation_before(self.pair.right, y),
+            )
+            if bool(left) != bool(right):  # "Not allowed" and "forbidden"
+                self._take("substitution", [*left, x], [*right, y])
+            else:
+                self._take("opposite", [x], [y])
+
+    def _comparable(self, x: int, y: int) -> bool:
+        """An "on" here and an "off" there are opposites only beside the same word."""
+        if CONNECTIVES.isdisjoint((self.pair.a.items[x].pos, self.pair.b.items[y].pos)):
+            return True
+        near = (self.pair.pairs.get(x + step) for step in (-2, -1, 1, 2))
+        return any(at is not None and abs(at - y) <= 2 for at in near)
+
+    def _negation_before(self, side: Side, word: int) -> list[int]:
+        before = [at for at in range(word - NEAR, word) if at in self.spare[side.is_left]]
+        return [at for at in before if operator(side.text, at) == (NEGATION, NEGATION)][-1:]
+
+    def _operators(self) -> None:
+        for side, places in zip(self.pair.sides, self._where(operator), strict=True):
+            for at in places:
+                if at in self.spare[side.is_left] and (found := operator(side.text, at)):
+                    self._operator(side, at, *found)
+
+    def _operator(self, side: Side, at: int, kind: str, name: str) -> None:
+        language, other = self.language, side.other
+        nearby = list(self._nearby(side, at))
+        stand_ins = language.stand_ins.get(name, frozenset())
+        if same := [y for y in nearby if other.lemma(y) in stand_ins]:
+            self._take(*side.change("substitution", [at], same[:1]))
+            return
+        rivals = [y for y in nearby if (operator(other, y) or ("",))[0] == kind]
+        if kind == NEGATION:
+            rivals = [y for y in nearby if other.lemma(y) in language.affirmatives]
+        if rivals or side.text.lemma(at) not in language.weak_words:
+            self._take(*side.change(kind, [at], rivals[:1]))
+
+    def _nearby(self, side: Side, at: int, reach: int = 12) -> Iterator[int]:
+        """The other text's spare items, outwards from where `at` would be."""
+        before = (side.pairs[x] + 1 for x in range(at - 1, at - reach, -1) if x in side.pairs)
+        centre = next(before, at)
+        places = (centre + sign * step for step in range(reach) for sign in (1, -1))
+        return (y for y in dict.fromkeys(places) if y in self.spare[not side.is_left])
+
+    def _names(self) -> None:
+        left, right = map(_runs, self._where(_is_name))
+        for ours, theirs in zip(left, right, strict=False):
+            self._take("name", ours, theirs)
+
+    def _rest(self) -> None:
+        """Runs of words replace each other in the same place, or failing that, in their order."""
+        pairs = self.pair.pairs | {-1: -1, len(self.pair.a.items): len(self.pair.b.items)}
+        right = _runs(self.spare[False])
+        starts, ends = {run[0] - 1: run for run in right}, {run[-1] + 1: run for run in right}
+        for run in _runs(self.spare[True]):
+            for other in (
+                starts.get(pairs.get(run[0] - 1, -2)),
+                ends.get(pairs.get(run[-1] + 1, -2)),
+            ):
+                if other and other[0] in self.spare[False]:
+                    self._take("substitution", run, other)
+                    break
+        for ours, theirs in zip(_runs(self.spare[True]), _runs(self.spare[False]), strict=False):
+            self._take("substitution", ours, theirs)
+        for side in self.pair.sides:
+            for run in _runs(self.spare[side.is_left]):
+                self._take(*side.change("addition", run, []))
+
+
+def _is_name(text: Reading, at: int) -> bool:
+    item = text.items[at]
+    capital = item.pos == "ADJ" and item.text.istitle() and item.start > 0
+    return item.sort == WORD and (item.pos == "PROPN" or capital)
+
+
+def _runs(places: Iterable[int]) -> list[list[int]]:
+    groups = groupby(enumerate(places), lambda pair: pair[1] - pair[0])
+    return [[at for _, at in group] for _, group in groups]
