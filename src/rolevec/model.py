@@ -20,6 +20,7 @@ from rolevec.composition.settings import Settings
 from rolevec.errors import InputError, StrPath
 from rolevec.explanation.explanation import TOP, Explanation
 from rolevec.explanation.formula import formula
+from rolevec.explanation.rerank import Ranked, reranked
 from rolevec.folder import Folder, digest_of, parser_fingerprint, writing_folder
 from rolevec.inputs import Text, as_pairs, as_text, as_texts
 from rolevec.parallel import batched, mapped
@@ -32,7 +33,9 @@ from rolevec.syntax.tree import joined
 if TYPE_CHECKING:
     from spacy.language import Language as Pipeline
 
-RULES = 1  # Part of every fingerprint. Raise it when a change to the code changes any vector.
+# Part of every fingerprint. Raise it when a change to the code changes any vector, or any link or
+# signature, which indexes store.
+RULES = 1
 BATCH = 1_000
 
 
@@ -170,6 +173,19 @@ class Model:
         if not tally.texts:
             yield empty
         tally.warn()
+
+    def rerank(
+        self, query: Text, candidates: Iterable[Text], scores: Iterable[float] | None = None
+    ) -> list[Ranked]:
+        """The candidates, best first, after those with structural differences are demoted.
+
+        `scores` are another model's, higher for nearer. It is for texts of one kind, such as two
+        questions: a right answer often negates its question.
+        """
+        first, *others = self.parse_all([query, *as_texts(candidates)])
+        if scores is None:
+            scores = self.score([(first, other) for other in others], workers=1)
+        return reranked(first, others, scores, self.opposites)
 
     def parse(self, text: Text) -> Parse:
         return self._parse([as_text(text)])[0]
@@ -317,6 +333,18 @@ class Model:
             self._pipeline, str | Path | None
         )
         return workers if portable else workers or 1
+
+
+def as_model(model: Model | StrPath | None) -> Model:
+    """For a `model=` argument. Those who leave it out share one copy of the bundled model."""
+    if model is None:
+        return _bundled()
+    return model if isinstance(model, Model) else load(model)
+
+
+@lru_cache(maxsize=1)
+def _bundled() -> Model:
+    return load()
 
 
 def _size(text: Text) -> int:

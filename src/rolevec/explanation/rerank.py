@@ -1,0 +1,51 @@
+"""A second stage for any retriever: demote the candidates that say something else."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rolevec.errors import InputError
+from rolevec.explanation.differences.find import differences
+from rolevec.explanation.differences.kinds import STRUCTURAL, Difference
+from rolevec.syntax.parse import Parse
+
+# The share of its score that a candidate loses for each kind, chosen on the tuning sets. A changed
+# number or name leaves a text nearer its query than reversed roles do.
+PENALTIES = dict.fromkeys(STRUCTURAL, 0.05) | {"role-swap": 0.5}
+
+
+@dataclass(frozen=True)
+class Ranked:
+    position: int  # Among the candidates
+    text: str
+    score: float
+    original_score: float
+    differences: tuple[Difference, ...]  # Those that it was demoted for
+
+
+def reranked(
+    query: Parse,
+    candidates: Sequence[Parse],
+    scores: Iterable[float],
+    opposites: Iterable[tuple[str, str]],
+) -> list[Ranked]:
+    results = []
+    for position, score in enumerate(_checked(scores, len(candidates))):
+        found = differences(query, candidates[position], opposites=opposites)
+        reasons = tuple(difference for difference in found if difference.kind in PENALTIES)
+        loss = 1 - math.prod(1 - PENALTIES[kind] for kind in sorted({d.kind for d in reasons}))
+        demoted = score * (1 - math.copysign(loss, score))  # A negative score must fall too.
+        results.append(Ranked(position, candidates[position].text, demoted, score, reasons))
+    return sorted(results, key=lambda r: (math.isnan(r.score), -np.nan_to_num(r.score)))
+
+
+def _checked(scores: Iterable[float], count: int) -> list[float]:
+    try:  # A tensor or a matrix with one row will do.
+        values = np.array(scores.tolist() if hasattr(scores, "tolist") else list(scores), float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The scores must be numbers: {error}.") from error
+    if values.size != count:
+        raise InputError(f"There are {count:,} candidates, but {values.size:,} scores.")
+    return [float(value) for value in values.ravel()]
