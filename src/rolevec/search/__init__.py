@@ -1,0 +1,1 @@
+"""Indexes, deduplication, and the one rule for "the same" that they share."""

@@ -1,0 +1,1 @@
+"""rolevec inside scikit-learn and spaCy."""
