@@ -16,12 +16,14 @@ if TYPE_CHECKING:
     from rolevec.formats.pairs import read_pairs
     from rolevec.formats.vectors import read_vectors, write_vectors
     from rolevec.model import Model, load
+    from rolevec.search.index import Index
     from rolevec.spaces.space import Space
     from rolevec.syntax.parse import Parse
     from rolevec.training.train import train
 
 # Names load on first use, so that `import rolevec` and `rolevec --help` stay quick.
 _HOMES = {
+    "Index": "search.index",
     "ConvolutionKernel": "explanation.kernel",
     "Explanation": "explanation.explanation",
     "Part": "composition.base",
@@ -44,6 +46,7 @@ __all__ = [
     "Composition",
     "ConvolutionKernel",
     "Explanation",
+    "Index",
     "InputError",
     "Model",
     "Parse",
