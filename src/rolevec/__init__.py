@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rolevec.formats.pairs import read_pairs
     from rolevec.formats.vectors import read_vectors, write_vectors
     from rolevec.model import Model, load
+    from rolevec.search.dedupe import deduplicate
     from rolevec.search.index import Index
     from rolevec.spaces.space import Space
     from rolevec.syntax.parse import Parse
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that `import rolevec` and `rolevec --help` stay quick.
 _HOMES = {
+    "deduplicate": "search.dedupe",
     "Index": "search.index",
     "ConvolutionKernel": "explanation.kernel",
     "Explanation": "explanation.explanation",
@@ -55,6 +57,7 @@ __all__ = [
     "RolevecWarning",
     "Space",
     "cross_validate",
+    "deduplicate",
     "evaluate",
     "load",
     "read_conllu",
