@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rolevec.formats.pairs import read_pairs
     from rolevec.formats.vectors import read_vectors, write_vectors
     from rolevec.model import Model, load
+    from rolevec.search.calibration import calibrate
     from rolevec.search.dedupe import deduplicate
     from rolevec.search.index import Index
     from rolevec.spaces.space import Space
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that `import rolevec` and `rolevec --help` stay quick.
 _HOMES = {
+    "calibrate": "search.calibration",
     "deduplicate": "search.dedupe",
     "Index": "search.index",
     "ConvolutionKernel": "explanation.kernel",
@@ -56,6 +58,7 @@ __all__ = [
     "PhraseModel",
     "RolevecWarning",
     "Space",
+    "calibrate",
     "cross_validate",
     "deduplicate",
     "evaluate",
