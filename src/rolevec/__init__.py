@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from rolevec.formats.conllu import read_conllu
     from rolevec.formats.pairs import read_pairs
     from rolevec.formats.vectors import read_vectors, write_vectors
+    from rolevec.integrations.vectorizer import Vectorizer
     from rolevec.model import Model, load
     from rolevec.search.calibration import calibrate
     from rolevec.search.dedupe import deduplicate
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that `import rolevec` and `rolevec --help` stay quick.
 _HOMES = {
+    "Vectorizer": "integrations.vectorizer",
     "calibrate": "search.calibration",
     "deduplicate": "search.dedupe",
     "Index": "search.index",
@@ -58,6 +60,7 @@ __all__ = [
     "PhraseModel",
     "RolevecWarning",
     "Space",
+    "Vectorizer",
     "calibrate",
     "cross_validate",
     "deduplicate",
