@@ -14,6 +14,7 @@ import typer
 
 from rolevec.cli.compare import compare
 from rolevec.cli.compose import compose
+from rolevec.cli.dedupe import dedupe
 from rolevec.cli.encode import encode
 from rolevec.cli.evaluate import evaluate
 from rolevec.cli.fit import fit
@@ -42,6 +43,7 @@ COMMANDS: list[Any] = [
     encode,
     parse,
     train,
+    dedupe,
 ]
 for command in COMMANDS:
     app.command()(command)
