@@ -18,6 +18,7 @@ from rolevec.cli.dedupe import dedupe
 from rolevec.cli.encode import encode
 from rolevec.cli.evaluate import evaluate
 from rolevec.cli.fit import fit
+from rolevec.cli.index import index
 from rolevec.cli.neighbours import neighbours
 from rolevec.cli.output import note
 from rolevec.cli.parse import parse
@@ -44,6 +45,7 @@ COMMANDS: list[Any] = [
     parse,
     train,
     dedupe,
+    index,
 ]
 for command in COMMANDS:
     app.command()(command)
