@@ -23,6 +23,7 @@ from rolevec.cli.neighbours import neighbours
 from rolevec.cli.output import note
 from rolevec.cli.parse import parse
 from rolevec.cli.score import score
+from rolevec.cli.search import search
 from rolevec.cli.space import space
 from rolevec.cli.train import train
 from rolevec.errors import InputError
@@ -46,6 +47,7 @@ COMMANDS: list[Any] = [
     train,
     dedupe,
     index,
+    search,
 ]
 for command in COMMANDS:
     app.command()(command)
