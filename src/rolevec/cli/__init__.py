@@ -12,6 +12,7 @@ from typing import Annotated, Any
 
 import typer
 
+from rolevec.cli.calibrate import calibrate
 from rolevec.cli.compare import compare
 from rolevec.cli.compose import compose
 from rolevec.cli.dedupe import dedupe
@@ -48,6 +49,7 @@ COMMANDS: list[Any] = [
     dedupe,
     index,
     search,
+    calibrate,
 ]
 for command in COMMANDS:
     app.command()(command)
