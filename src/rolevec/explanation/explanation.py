@@ -93,6 +93,22 @@ class Explanation:
             ],
         }
 
+    def to_html(self) -> str:
+        """One self-contained page."""
+        from rolevec.explanation.page import render
+
+        return render(self, self._pairs, whole_page=True)
+
+    def _repr_html_(self) -> str:
+        from rolevec.explanation.page import render
+
+        return render(self, self._pairs, whole_page=False)
+
+    def __str__(self) -> str:
+        from rolevec.explanation.terminal import screen
+
+        return screen(self)
+
     def __repr__(self) -> str:
         return f"<Explanation of {self.score:.3f} in {len(self.terms):,} terms>"
 

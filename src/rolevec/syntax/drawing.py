@@ -7,6 +7,7 @@ from jinja2 import Environment
 from rich.cells import cell_len
 
 from rolevec.syntax.links import Arc
+from rolevec.syntax.printing import clipped
 
 MAX_WORDS = 150
 MAX_LETTERS = 30
@@ -20,8 +21,8 @@ _TEMPLATE = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).f
 flex-wrap:wrap;align-items:flex-end;overflow-x:auto;background:#fff;color:#1b1f24;\
 font:15px ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace">
 {% for width, floor, words, curves in groups %}
-<svg width="{{ width }}" height="{{ floor + 24 }}" text-anchor="middle" style="flex:none;\
-max-width:none">
+<svg viewBox="0 0 {{ width }} {{ floor + 24 }}" text-anchor="middle" style="flex:none;height:auto;\
+width:{{ width }}px;max-width:100%;min-width:{{ width * 3 // 4 }}px">
   {% for role, start, end, rise in curves %}
   {% set colour, turn = colours.get(role, grey), 6 if end > start else -6 %}
   <path d="M{{ start }} {{ floor }}v{{ 6 - rise }}q0 -6 {{ turn }} -6H{{ end - turn }}\
@@ -55,26 +56,30 @@ class Group(NamedTuple):
 
 def draw(texts: Sequence[str], arcs: Sequence[Arc]) -> str:
     """It needs no script and no style sheet, so that notebooks and pages can both hold it."""
-    shown = [t if len(t) <= MAX_LETTERS else f"{t[: MAX_LETTERS - 1]}…" for t in texts[:MAX_WORDS]]
-    drawn = [(h, role[:MAX_LETTERS], d) for h, role, d in arcs if max(h, d) < len(shown)]
+    shown = [clipped(text, MAX_LETTERS) for text in texts[:MAX_WORDS]]
+    drawn = [(h, _short(role), d) for h, role, d in arcs if max(h, d) < len(shown)]
     groups = [
         _laid_out({i: shown[i] for i in span}, [arc for arc in drawn if arc[0] in span])
-        for span in _spans(len(shown), drawn)
+        for span in _spans(shown, drawn)
     ]
     hidden = len(texts) - len(shown)
     return _TEMPLATE.render(groups=groups, hidden=hidden, colours=COLOURS, grey="#667080")
 
 
-def _spans(count: int, arcs: Sequence[Arc]) -> Iterator[range]:
-    """A line may break wherever no arc passes.
+def _short(role: str) -> str:
+    return "det" if role == "determiner" else clipped(role, MAX_LETTERS)  # Articles are short.
 
-    >>> list(_spans(4, [(2, "agent", 0)]))
+
+def _spans(texts: Sequence[str], arcs: Sequence[Arc]) -> Iterator[range]:
+    """A line may break after a sentence, unless an arc passes there.
+
+    >>> list(_spans(["Dogs", "bark", ".", "Why"], [(1, "agent", 0)]))
     [range(0, 3), range(3, 4)]
     """
     passed = {gap for h, _, d in arcs for gap in range(min(h, d), max(h, d))}
     start = 0
-    for word in range(count):
-        if word not in passed:
+    for word, text in enumerate(texts):
+        if word == len(texts) - 1 or (text in (".", "!", "?") and word not in passed):
             yield range(start, start := word + 1)
 
 
