@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from rolevec.experiments.phrase_model import PhraseModel
     from rolevec.explanation.explanation import Explanation
     from rolevec.explanation.kernel import ConvolutionKernel
+    from rolevec.formats.ccg import read_ccg
     from rolevec.formats.conllu import read_conllu
     from rolevec.formats.pairs import read_pairs
     from rolevec.formats.vectors import read_vectors, write_vectors
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 # Names load on first use, so that `import rolevec` and `rolevec --help` stay quick.
 _HOMES = {
+    "read_ccg": "formats.ccg",
     "Vectorizer": "integrations.vectorizer",
     "calibrate": "search.calibration",
     "deduplicate": "search.dedupe",
@@ -66,6 +68,7 @@ __all__ = [
     "deduplicate",
     "evaluate",
     "load",
+    "read_ccg",
     "read_conllu",
     "read_pairs",
     "read_vectors",
