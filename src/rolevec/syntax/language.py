@@ -54,6 +54,8 @@ class Language:
     coordinators: Lemmas = frozenset()
     affirmatives: Lemmas = frozenset()
     weak_words: Lemmas = frozenset()
+    set_phrases: Lemmas = frozenset()
+    converses: Lemmas = frozenset()
     symmetric_words: Lemmas = frozenset()
     auxiliaries: dict[str, str] = field(default_factory=dict)
     stand_ins: dict[str, Lemmas] = field(default_factory=dict)
@@ -72,6 +74,12 @@ class Language:
     @cached_property
     def unit_of(self) -> dict[str, str]:
         return {form: name for name, forms in self.units.items() for form in (name, *forms)}
+
+    @cached_property
+    def grammar_words(self) -> Lemmas:
+        """Those that a construction, such as the passive, can bring or take away."""
+        markers = self.agent_markers.union(self.datives, self.auxiliaries, self.copulas)
+        return markers | self.articles | self.relative_pronouns | self.cleft_subjects
 
     def is_event(self, noun: str) -> bool:
         return noun in self.event_nouns or noun.endswith(tuple(self.event_suffixes))

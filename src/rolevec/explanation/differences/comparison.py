@@ -7,6 +7,8 @@ from rolevec.explanation.differences.alignment import align
 from rolevec.explanation.differences.items import MARK
 from rolevec.explanation.differences.reading import CONNECTIVES, Reading
 
+_SLIGHT = CONNECTIVES | {"AUX", "DET"}
+
 
 class Change(NamedTuple):
     """A difference, as positions of items."""
@@ -16,13 +18,22 @@ class Change(NamedTuple):
     right: list[int]
 
 
-class Side(NamedTuple):
-    text: Reading
-    other: Reading
-    pairs: dict[int, int]  # From this text to the other
-    spare: list[int]  # Its items with no counterpart, less its grammar words
-    spare_grammar: list[int]
-    is_left: bool
+class Side:
+    """The comparison as one of the texts sees it. `pairs` leads from that text to the other."""
+
+    def __init__(
+        self,
+        text: Reading,
+        other: Reading,
+        pairs: dict[int, int],
+        back: dict[int, int],
+        is_left: bool,
+    ) -> None:
+        self.text, self.other, self.is_left = text, other, is_left
+        self.pairs, self.back = pairs, back
+        unpaired = [at for at in range(len(text.items)) if at not in pairs]
+        self.spare = [at for at in unpaired if not text.is_grammar(at)]
+        self.spare_grammar = [at for at in unpaired if text.is_grammar(at)]
 
     def change(self, kind: str, ours: list[int], theirs: list[int]) -> Change:
         return Change(kind, ours, theirs) if self.is_left else Change(kind, theirs, ours)
@@ -36,10 +47,10 @@ class Comparison:
         if not self.same_keys:
             # The "by" of one noun is not the "by" of another.
             for x in sorted(pairs, reverse=True):
-                if (x in a.grammar or pairs[x] in b.grammar) and not self._in_place(x):
+                if (a.is_grammar(x) or b.is_grammar(pairs[x])) and not self._in_place(x):
                     del pairs[x]
-        self.left = _side(a, b, pairs, is_left=True)
-        self.right = _side(b, a, {y: x for x, y in pairs.items()}, is_left=False)
+        back = {y: x for x, y in pairs.items()}
+        self.left, self.right = Side(a, b, pairs, back, True), Side(b, a, back, pairs, False)
         self.sides = self.left, self.right
 
     def _in_place(self, x: int) -> bool:
@@ -60,7 +71,7 @@ class Comparison:
         return {
             x: y
             for x, y in self.pairs.items()
-            if not (x in a.grammar and y in b.grammar)
+            if not (a.is_grammar(x) and b.is_grammar(y))
             and not (reworded and (a.items[x].pos in _SLIGHT or a.items[x].sort == MARK))
         }
 
@@ -77,12 +88,3 @@ class Comparison:
                 found.add(x)
             lowest = min(lowest, y)
         return found
-
-
-_SLIGHT = CONNECTIVES | {"AUX", "DET"}
-
-
-def _side(text: Reading, other: Reading, pairs: dict[int, int], *, is_left: bool) -> Side:
-    unpaired = [at for at in range(len(text.items)) if at not in pairs]
-    spare = [at for at in unpaired if at not in text.grammar]
-    return Side(text, other, pairs, spare, [at for at in unpaired if at in text.grammar], is_left)

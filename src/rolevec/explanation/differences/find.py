@@ -7,6 +7,7 @@ from rolevec.explanation.differences.forms import changed_forms
 from rolevec.explanation.differences.kinds import KINDS, STRUCTURAL, Difference
 from rolevec.explanation.differences.operators import moved_operators
 from rolevec.explanation.differences.order import unexplained_grammar, unexplained_order
+from rolevec.explanation.differences.passives import is_passive_of
 from rolevec.explanation.differences.reading import read
 from rolevec.explanation.differences.signature import signature
 from rolevec.explanation.differences.swaps import swaps
@@ -20,11 +21,15 @@ def differences(
     a: Parse, b: Parse, opposites: Iterable[tuple[str, str]] = ()
 ) -> tuple[Difference, ...]:
     """In the order of `KINDS`. `opposites` are pairs of words to know besides the bundled ones."""
-    pair = Comparison(read(a), read(b))
+    left, right = read(a), read(b)
+    if is_passive_of(left, right) or is_passive_of(right, left):
+        return ()
+    pair = Comparison(left, right)
     changes = list(changed_forms(pair))
     if not pair.same_keys:
         wording = Wording(pair, opposites)
-        moves = swaps(pair) or list(moved_operators(pair, wording.negations))
+        moves = [] if wording.has_converse else swaps(pair)
+        moves += moved_operators(pair, wording.negations) if not moves else ()
         changes += wording.changes
         changes += moves or [*unexplained_order(pair), *unexplained_grammar(pair)]
     changes.sort(key=lambda change: (KINDS.index(change.kind), change.left, change.right))

@@ -53,7 +53,7 @@ def _same_form(pair: Comparison, left: list[int], right: list[int]) -> bool:
     if ours.pos == "PRON":  # "He" and "him", but not "me" and "my"
         return not (a.roles(x) & b.roles(y)).isdisjoint(ARGUMENTS) or x in a.grammar
     if ours.lemma in pair.language.auxiliaries:
-        return _is_past(a, x) == _is_past(b, y) and _goes_on(a, x) == _goes_on(b, y)
+        return is_past(a, x) == is_past(b, y) and goes_on(a, x) == goes_on(b, y)
     # A contraction is its full form.
     return all(_is_uninflected(text, at) for text, at in ((a, x), (b, y)))
 
@@ -67,10 +67,10 @@ def _is_uninflected(text: Reading, at: int) -> bool:
 def tense(text: Reading, group: list[int]) -> tuple[bool, bool, bool]:
     """Whether a verb with its auxiliaries is past, perfect and progressive. Voice is no tense."""
     perfect = any(text.language.auxiliaries[text.lemma(at)] == "perfect" for at in group[:-1])
-    return _is_past(text, group[0]), perfect, any(_goes_on(text, at) for at in group)
+    return is_past(text, group[0]), perfect, any(goes_on(text, at) for at in group)
 
 
-def _is_past(text: Reading, at: int) -> bool:
+def is_past(text: Reading, at: int) -> bool:
     item, language = text.items[at], text.language
     word = spelling(item)
     if item.lemma in language.auxiliaries:
@@ -78,7 +78,7 @@ def _is_past(text: Reading, at: int) -> bool:
     if word == item.lemma:
         # "She cut" must be past, or it would be "she cuts".
         return word in language.unchanged_pasts and _has_plain_subject(text, at)
-    return not (word.endswith(tuple(language.present_endings)) or _goes_on(text, at))
+    return not (word.endswith(tuple(language.present_endings)) or goes_on(text, at))
 
 
 def _has_plain_subject(text: Reading, verb: int) -> bool:
@@ -88,7 +88,7 @@ def _has_plain_subject(text: Reading, verb: int) -> bool:
     return singular and subjects[0].pos != "PRON" and all(role != "modal" for _, role in below)
 
 
-def _goes_on(text: Reading, at: int) -> bool:
+def goes_on(text: Reading, at: int) -> bool:
     tree = text.parse.source
     return isinstance(tree, Tree) and tree.forms[text.items[at].start] == PRESENT_PARTICIPLE
 
@@ -96,7 +96,7 @@ def _goes_on(text: Reading, at: int) -> bool:
 def is_passive(text: Reading, verb: int) -> bool:
     """By the words around the verb, not by its links."""
     language = text.language
-    if _goes_on(text, verb):
+    if goes_on(text, verb):
         return False
     helpers = text.auxiliaries.get(verb, [verb - 1])
     return (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from rolevec.explanation.differences.comparison import Change, Comparison
+from rolevec.explanation.differences.comparison import Change, Comparison, Side
 from rolevec.explanation.differences.items import WORD
 from rolevec.explanation.differences.reading import CONNECTIVES, PHRASE, Reading
 from rolevec.syntax.language import Language
@@ -23,9 +23,58 @@ def operator(text: Reading, at: int) -> tuple[str, str] | None:
         return NEGATION, NEGATION
     if lemma in language.modal_class and item.pos not in ("NOUN", "PROPN"):
         return "modality", language.modal_class[lemma]
+    if lemma in language.articles:
+        lemma += " " + text.lemma(at + 1)  # "A few" is not "few".
+    elif text.lemma(at - 1) in language.articles:
+        return None
     if lemma in language.quantifier_class:
         return "quantifier", language.quantifier_class[lemma]
     return None
+
+
+def stands_in(text: Reading, at: int, name: str) -> bool:
+    """Whether a word can do the work of an operator, as "lack" does that of "not"."""
+    item, language = text.items[at], text.language
+    if (
+        name == NEGATION
+        and item.pos == "ADJ"
+        and item.lemma.startswith(tuple(language.negative_prefixes))
+    ):
+        return True
+    return item.lemma in language.stand_ins.get(name, ())
+
+
+def is_idle(side: Side, at: int, name: str) -> bool:
+    """Whether an operator with no counterpart is a mere turn of phrase."""
+    text, language = side.text, side.text.language
+    before, lemma, after = map(text.lemma, (at - 1, at, at + 1))
+    if (
+        lemma in language.weak_words
+        or {f"{before} {lemma}", f"{lemma} {after}"} & language.set_phrases
+    ):
+        return True
+    if name in language.quantifiers:  # "The most popular"
+        return (
+            text.items[at].pos == "ADV"
+            and bool(after)
+            and text.items[at + 1].pos == "ADJ"
+            and name != "only"
+        )
+    if name not in language.modals:
+        return False
+    # An infinitive or a command has no place for a modal: "told him to go", "told him he must go".
+    other = side.other
+    verbs = [side.pairs[verb] for verb, _ in text.above.get(at, ()) if verb in side.pairs]
+    if any(other.opens(verb) for verb in verbs):
+        return name != "possibility"
+    near = verbs or [
+        side.pairs[x] + step for x in range(at - 3, at + 4) if x in side.pairs for step in (0, 1, 2)
+    ]
+    return any(_is_infinitive(other, verb) and verb - 1 not in side.back for verb in near)
+
+
+def _is_infinitive(text: Reading, verb: int) -> bool:
+    return text.lemma(verb - 1) in text.language.goals and text.items[verb - 1].pos == "PART"
 
 
 def operator_words(language: Language) -> frozenset[str]:

@@ -16,11 +16,18 @@ Table = dict[str, set[str]]
 
 class Opposites:
     def __init__(self, language: Language, pairs: Iterable[tuple[str, str]]) -> None:
-        self._prefixes = sorted(language.negative_prefixes)
+        self._prefixes, self._endings = language.negative_prefixes, language.endings
         self._tables = bundled(language.code), _table(_distinctive(*pair) for pair in pairs)
 
+    def forms(self, item: Item) -> set[str]:
+        """A participle that is tagged as an adjective has no lemma but itself."""
+        forms = {item.lemma, spelling(item)}
+        if item.pos == "ADJ" and len(item.key) + 2 <= len(item.lemma):
+            forms |= {item.key, *(item.key + ending for ending in self._endings)}
+        return forms
+
     def of(self, item: Item) -> Iterator[str]:
-        for word in dict.fromkeys((item.lemma, spelling(item))):
+        for word in self.forms(item):
             for table in self._tables:
                 yield from table.get(word, ())
             for prefix in self._prefixes:

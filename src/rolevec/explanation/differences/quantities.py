@@ -1,12 +1,13 @@
 """Join numerals, number words and units into quantities, whose key is their value and unit."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 from rolevec.explanation.differences.items import LITERAL, NUMBER, WORD, Item
 from rolevec.syntax.language import Language
 
-ONE = "#1 "  # The key of a bare "one", which is often a pronoun
+SLIGHT = ("#1 ", "#2 ordinal")  # How the keys of "one", "first" and "second" begin
 MAX_DIGITS = 40  # Anything longer is a code.
 
 _INTEGER = re.compile(r"-?(?:0|[1-9]\d*)")
@@ -27,6 +28,8 @@ def with_quantities(items: list[Item], language: Language) -> list[Item]:
             item, at = _quantity(items, at, currency, language)
         else:
             at += 1
+            if numbers.get(item.lemma, 0) >= 10:  # "Hundreds"
+                item = replace(item, sort=NUMBER, key=f"#{word}")
         joined.append(item)
     return joined
 

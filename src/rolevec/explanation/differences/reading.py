@@ -1,5 +1,6 @@
 """One text made ready for comparison: its items, the links among them, and its grammar words."""
 
+from bisect import bisect_right
 from functools import cached_property, lru_cache
 from itertools import groupby
 
@@ -43,7 +44,7 @@ class Reading:
             if item.key == PAUSE:
                 self.pauses.add(len(items))
             elif item.lemma not in articles or not _is_article(
-                found, at, self.starts[-1] == len(items)
+                found, at, self.starts[-1] == len(items), self.language
             ):
                 items.append(item)
         if items:
@@ -53,7 +54,7 @@ class Reading:
 
     def _end_sentence(self, stops: list[Item]) -> None:
         """A question ends in one mark, typed or not, unless a question word shows what it is."""
-        language, opening = self.language, self.items[self.starts[-1] :][:2]
+        language, opening = self.language, self.items[self.starts[-1] : self.starts[-1] + 2]
         if not opening or opening[0].lemma in language.question_words:
             return
         first, typed = opening[0], [stop for stop in stops if stop.key == QUESTION]
@@ -115,18 +116,21 @@ class Reading:
         """The words that only frame a cleft ("it was … that", "what … was"), with their focus."""
         items, language, found = self.items, self.language, {}
         for at, item in enumerate(items):
-            if self.is_linked(at):
+            if item.lemma not in language.grammar_words or self.is_linked(at):
                 continue
             if item.lemma in language.cleft_subjects:
                 copula = self._next((at + 1, at - 1), language.copulas)
                 pronoun = self._next(range(at + 2, at + 3 + PHRASE), language.relative_pronouns)
                 if copula is not None and pronoun is not None:
                     found |= dict.fromkeys((at, copula, pronoun), self.noun_after(max(at, copula)))
-            elif item.lemma in language.relative_pronouns and at in self.starts:
+            elif item.lemma in language.relative_pronouns and self.opens(at):
                 copula = self._next(range(at + 2, at + 3 + PHRASE), language.copulas)
                 if copula is not None:
                     found |= dict.fromkeys((at, copula), self.noun_after(copula))
         return found
+
+    def opens(self, at: int) -> bool:
+        return self.starts[bisect_right(self.starts, at) - 1] == at
 
     def _next(self, places: range | tuple[int, ...], lemmas: frozenset[str]) -> int | None:
         helping = {at for verb in places for at in self.auxiliaries.get(verb, ())}
@@ -146,13 +150,24 @@ class Reading:
                         h < at and r == role for h, r in self.above.get(noun, ())
                     ):
                         found.setdefault(at, noun)
-            elif item.lemma in language.relative_pronouns and at and not self.is_linked(at):
-                if item.pos == "SCONJ" or items[at - 1].pos in NOMINAL:
-                    found[at] = at - 1
+            elif (
+                item.lemma in language.relative_pronouns
+                and at
+                and not self.is_linked(at)
+                and (item.pos == "SCONJ" or items[at - 1].pos in NOMINAL)
+            ):
+                found[at] = at - 1
         return found | self.clefts
+
+    def is_grammar(self, at: int) -> bool:
+        return self.items[at].lemma in self.language.grammar_words and at in self.grammar
 
     def lemma(self, at: int) -> str:
         return self.items[at].lemma if 0 <= at < len(self.items) else ""
+
+    def follows_article(self, at: int) -> bool:
+        start = self.items[at].start
+        return start > 0 and self.parse.tokens.lemmas[start - 1] in self.language.articles
 
     def is_linked(self, at: int) -> bool:
         return at in self.above or at in self.below
@@ -194,33 +209,19 @@ class Reading:
         return tuple(Word(t, texts[t], lemmas[t], pos[t]) for t in tokens), " … ".join(quotes)
 
 
-def _is_article(items: list[Item], at: int, opens: bool) -> bool:
-    """Not in "plan A", nor in "copy a to b"."""
-    if at + 1 == len(items) or (items[at].text == "A" and not opens):
+def _is_article(items: list[Item], at: int, opens: bool, language: Language) -> bool:
+    """Not in "plan A" or "copy a to b", nor in "a few"."""
+    item = items[at]
+    if at + 1 == len(items) or (item.text == "A" and not opens):
         return False
-    following = items[at + 1].pos
-    return len(items[at].text) > 1 or (
-        items[at].pos == "DET"
-        and following not in CONNECTIVES
-        and following != "AUX"
-        and items[at + 1].key not in (STOP, QUESTION, PAUSE)
-    )
+    following = items[at + 1]
+    if f"{item.lemma} {following.lemma}" in language.quantifier_class:
+        return False
+    alone = following.pos in CONNECTIVES or following.pos == "AUX" or following.sort == MARK
+    return len(item.text) > 1 or (item.pos == "DET" and not alone)
 
 
 @lru_cache(maxsize=64)
 def read(parse: Parse) -> Reading:
     """A text is often compared with several others in a row."""
     return Reading(parse)
-
-
-def grammar_words(language: Language) -> frozenset[str]:
-    """Every word that can be left out of a Reading or listed in its `grammar`."""
-    return frozenset().union(
-        language.articles,
-        language.auxiliaries,
-        language.copulas,
-        language.agent_markers,
-        language.datives,
-        language.relative_pronouns,
-        language.cleft_subjects,
-    )

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from rolevec.explanation.differences.items import LITERAL, NUMBER, stem
 from rolevec.explanation.differences.operators import operator_words
-from rolevec.explanation.differences.quantities import ONE
-from rolevec.explanation.differences.reading import Reading, grammar_words
+from rolevec.explanation.differences.quantities import SLIGHT
+from rolevec.explanation.differences.reading import Reading
 from rolevec.syntax.language import Lemmas
 from rolevec.syntax.parse import Parse
 
@@ -20,7 +20,7 @@ def signature(parse: Parse, allow: Collection[str] = ()) -> Hashable:
     It is a string, and the same in every process, so it can be stored or hashed.
     """
     language = parse.language
-    free = grammar_words(language)
+    free = language.grammar_words
     if not _CLOSED_CLASS.isdisjoint(allow):
         free |= operator_words(language) | language.goals | language.sources
     skipped = _stems(free, language.endings)
@@ -32,7 +32,9 @@ def signature(parse: Parse, allow: Collection[str] = ()) -> Hashable:
     keys = [
         item.key
         for item in Reading(parse).items
-        if kept.get(item.sort, words) and item.key not in skipped and (words or item.key != ONE)
+        if kept.get(item.sort, words)
+        and item.key not in skipped
+        and (words or not item.key.startswith(SLIGHT))
     ]
     return "\n".join(sorted(keys))
 

@@ -8,18 +8,21 @@ from rolevec.explanation.differences.forms import is_passive
 from rolevec.explanation.differences.items import MARK, NUMBER
 from rolevec.explanation.differences.operators import operator
 from rolevec.explanation.differences.order import coordinations
+from rolevec.explanation.differences.passives import unmoved_passives
 from rolevec.explanation.differences.reading import CONNECTIVES, Reading
 from rolevec.syntax.clauses import ARGUMENTS, NOMINAL
 
 MAX_PHRASE = 8  # Items in each of two phrases that change places
 MAX_DEPENDENTS = 12  # Of one head, so that a long list does not take quadratic time
+_LEADING = CONNECTIVES | {"ADV", "AUX"}
 _VAGUE = frozenset({"modifier", "other", "conjunct", "name", "determiner", "number", "clause"})
 
 
 def swaps(pair: Comparison) -> list[Change]:
     found = [*_exchange(pair)] if pair.displaced else []
     seen = {x for change in found for x in change.left}
-    for change in (*_swapped_links(pair), *_turned_round(pair), *_changed_voice(pair)):
+    linked = (*_swapped_links(pair), *_turned_round(pair), *_changed_voice(pair))
+    for change in (*linked, *unmoved_passives(pair)):
         if seen.isdisjoint(change.left):
             seen.update(change.left)
             found.append(change)
@@ -41,10 +44,14 @@ def _exchange(pair: Comparison) -> Iterator[Change]:
     firsts = [size for size in sizes if left[:size] == right[-size:]]
     lasts = [size for size in sizes if left[-size:] == right[:size]]
     for first, last in product(firsts, lasts):
-        if first + last < len(left) and left[first:-last] == right[last:-first]:
+        if first + last <= len(left) and left[first:-last] == right[last:-first]:
             x, y = ours[:first], ours[-last:]
-            if _can_swap(pair.a, x, y) and _can_swap(pair.b, theirs[:last], theirs[-first:]):
-                yield Change(_kind(pair.a, x[-1], y[0]), x + y, theirs[:last] + theirs[-first:])
+            u, v = theirs[:last], theirs[-first:]
+            if first + last == len(left):
+                if _neighbours_swap(pair, x, y, u, v):
+                    yield Change("role-swap", x + y, u + v)
+            elif _can_swap(pair.a, x, y) and _can_swap(pair.b, u, v):
+                yield Change(_kind(pair.a, x[-1], y[0]), x + y, u + v)
             return
 
 
@@ -61,18 +68,49 @@ def _skeleton(
 
 def _can_swap(text: Reading, first: list[int], last: list[int]) -> bool:
     items, language = text.items, text.language
-    between = range(first[-1] + 1, last[0])
-    if any(items[phrase[0]].pos in CONNECTIVES | {"ADV", "AUX"} for phrase in (first, last)):
-        return False  # A phrase that takes its preposition along keeps its role.
-    if any(items[at].sort == MARK for at in (*first, *last)):
+    if not (_is_phrase(text, first) and _is_phrase(text, last)):
         return False
-    free = language.coordinators | language.symmetric_words
-    if all(
-        text.lemma(at) in free or items[at].sort == MARK or items[at].pos == "ADP" for at in between
-    ) and any(text.lemma(at) in free or items[at].sort == MARK for at in between):
+    between = [items[at] for at in range(first[-1] + 1, last[0]) if items[at].pos != "ADP"]
+    free = language.coordinators | (
+        language.symmetric_words - (language.copulas if text.clefts else set())
+    )
+    joints = [item.lemma in free or item.sort == MARK for item in between]
+    if joints and all(joints):
         return False
-    groups = coordinations(text)
-    return {groups.get(at, at) for at in first}.isdisjoint(groups.get(at, at) for at in last)
+    if not any(joints) and text.pauses.isdisjoint(range(first[-1] + 1, last[0] + 1)):
+        return True
+    lists = coordinations(text)
+    return {lists.get(at, at) for at in first}.isdisjoint(lists.get(at, at) for at in last)
+
+
+def _is_phrase(text: Reading, places: list[int]) -> bool:
+    """Not a clause, nor a phrase that takes its preposition along and so keeps its role."""
+    tags = [text.items[at].pos for at in places]
+    clause = not {"VERB", "AUX"}.isdisjoint(tags[1:]) and tags[0] in NOMINAL
+    return not (clause or tags[0] in _LEADING or "PUNCT" in tags)
+
+
+def _neighbours_swap(
+    pair: Comparison, x: list[int], y: list[int], u: list[int], v: list[int]
+) -> bool:
+    """With nothing between them, two phrases swap roles only in a few frames."""
+    a, b = pair.a, pair.b
+    if y[0] in a.pauses or v[0] in b.pauses or not all(map(_is_phrase, (a, a, b, b), (x, y, u, v))):
+        return False
+    # "Send the editor the author's address": an article shows where the second phrase begins.
+    if a.follows_article(y[0]) and b.follows_article(v[0]):
+        return True
+    # "The dog that bit the boy" and "the dog that the boy bit"
+    pronouns = pair.language.relative_pronouns
+    gap = all(
+        not pronouns.isdisjoint(map(t.lemma, range(at - 3, at))) for t, at in ((a, x[0]), (b, u[0]))
+    )
+    return gap and any(
+        len(verb) == 1
+        and "VERB" in (a.items[verb[0]].pos, b.items[moved[0]].pos)
+        and not {a.items[noun[-1]].pos, b.items[other[-1]].pos}.isdisjoint(NOMINAL)
+        for verb, moved, noun, other in ((x, v, y, u), (y, u, x, v))
+    )
 
 
 def _kind(text: Reading, x: int, y: int) -> str:

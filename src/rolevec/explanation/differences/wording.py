@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
 from rolevec.explanation.differences.comparison import Change, Comparison, Side
-from rolevec.explanation.differences.items import LITERAL, NUMBER, WORD, spelling
-from rolevec.explanation.differences.operators import NEGATION, operator
+from rolevec.explanation.differences.forms import is_passive
+from rolevec.explanation.differences.items import LITERAL, NUMBER, WORD
+from rolevec.explanation.differences.operators import NEGATION, is_idle, operator, stands_in
 from rolevec.explanation.differences.opposites import Opposites
-from rolevec.explanation.differences.quantities import ONE
-from rolevec.explanation.differences.reading import CONNECTIVES, Reading
+from rolevec.explanation.differences.quantities import SLIGHT
+from rolevec.explanation.differences.reading import CONNECTIVES, PHRASE, Reading
 
+REACH = 8  # How far from its place to look for what has replaced a word
 NEAR = 3  # How many items may lie between a negation and the opposite that it undoes
 
 
@@ -21,6 +23,7 @@ class Wording:
         self.spare = {side.is_left: dict.fromkeys(side.spare) for side in pair.sides}
         self.changes: list[Change] = []
         self.negations: list[tuple[int, int]] = []  # Negations in other words, such as "never"
+        self.has_converse = False  # Such as "sell" for "buy", which accounts for a swap
         if pair.left.spare or pair.right.spare:
             self._exact()
             self._equivalent_operators()
@@ -52,7 +55,8 @@ class Wording:
         ):
             for at in places:
                 item = side.text.items[at]
-                if item.key != ONE or item.lemma not in self.language.weak_words:
+                weak = item.lemma.partition(" ")[0] in self.language.weak_words
+                if not (weak and item.key.startswith(SLIGHT)):
                     self._take(*side.change(item.sort, [at], []))
 
     def _equivalent_operators(self) -> None:
@@ -78,38 +82,53 @@ class Wording:
                     self._take("direction", [x], [y])
 
     def _opposites(self, opposites: Opposites) -> None:
-        a, b = self.pair.a, self.pair.b
-        places: dict[str, list[int]] = {}
+        waiting: dict[str, list[int]] = {}
         for y in reversed(self.spare[False]):
-            for word in {b.items[y].lemma, spelling(b.items[y])}:
-                places.setdefault(word, []).append(y)
+            for word in opposites.forms(self.pair.b.items[y]):
+                waiting.setdefault(word, []).append(y)
         for x in list(self.spare[True]):
-            if x not in self.spare[True]:
-                continue
-            found = [places[word][-1] for word in opposites.of(a.items[x]) if places.get(word)]
-            found = [y for y in found if y in self.spare[False] and self._comparable(x, y)]
-            if not found:
-                continue
-            y = min(found)
-            for word in {b.items[y].lemma, spelling(b.items[y])}:
-                places[word].remove(y)
-            left, right = (
-                self._negation_before(self.pair.left, x),
-                self._negation_before(self.pair.right, y),
-            )
-            if bool(left) != bool(right):  # "Not allowed" and "forbidden"
-                self._take("substitution", [*left, x], [*right, y])
-            else:
-                self._take("opposite", [x], [y])
+            queues = [
+                waiting[word] for word in opposites.of(self.pair.a.items[x]) if word in waiting
+            ]
+            for queue in queues:
+                while queue and queue[-1] not in self.spare[False]:
+                    queue.pop()
+            if found := [queue[-1] for queue in queues if queue and self._opposed(x, queue[-1])]:
+                self._opposite(x, min(found))
 
-    def _comparable(self, x: int, y: int) -> bool:
-        """An "on" here and an "off" there are opposites only beside the same word."""
-        if CONNECTIVES.isdisjoint((self.pair.a.items[x].pos, self.pair.b.items[y].pos)):
+    def _opposite(self, x: int, y: int) -> None:
+        left, right = self._negation(self.pair.left, x), self._negation(self.pair.right, y)
+        if bool(left) != bool(right):  # "Not allowed" and "forbidden"
+            self._take("substitution", [*left, x], [*right, y])
+        elif self._is_converse(x, y):
+            self.has_converse = True
+            self._take("substitution", [x], [y])
+        else:
+            self._take("opposite", [x], [y])
+
+    def _is_converse(self, x: int, y: int) -> bool:
+        """Whether the words on its two sides have changed over as well."""
+        a, pairs = self.pair.a, self.pair.pairs
+        if self.language.converses.isdisjoint(map(a.lemma, (x, x + 1, x + 2))):
+            return False
+        if is_passive(a, x) != is_passive(self.pair.b, y) and a.items[x].pos == "VERB":
+            return False
+        before = [pairs[at] for at in range(x - PHRASE, x) if at in pairs]
+        after = [pairs[at] for at in range(x, x + PHRASE) if at in pairs]
+        return min(after, default=y) < y < max(before, default=y)
+
+    def _opposed(self, x: int, y: int) -> bool:
+        a, b = self.pair.a, self.pair.b
+        found = [kind for kind, _ in filter(None, (operator(a, x), operator(b, y)))]
+        if len(found) == 2 or NEGATION in found:
+            return False  # "All" and "some" have a kind of their own.
+        if CONNECTIVES.isdisjoint((a.items[x].pos, b.items[y].pos)):
             return True
+        # An "on" here and an "off" there are opposites only beside the same word.
         near = (self.pair.pairs.get(x + step) for step in (-2, -1, 1, 2))
         return any(at is not None and abs(at - y) <= 2 for at in near)
 
-    def _negation_before(self, side: Side, word: int) -> list[int]:
+    def _negation(self, side: Side, word: int) -> list[int]:
         before = [at for at in range(word - NEAR, word) if at in self.spare[side.is_left]]
         return [at for at in before if operator(side.text, at) == (NEGATION, NEGATION)][-1:]
 
@@ -120,29 +139,26 @@ class Wording:
                     self._operator(side, at, *found)
 
     def _operator(self, side: Side, at: int, kind: str, name: str) -> None:
-        language, other = self.language, side.other
-        nearby = list(self._nearby(side, at))
-        stand_ins = language.stand_ins.get(name, frozenset())
-        if same := [y for y in nearby if other.lemma(y) in stand_ins]:
-            self._take(*side.change("substitution", [at], same[:1]))
+        other, spare = side.other, self.spare[not side.is_left]
+        nearby = list(_nearby(side, at))
+        if any(stands_in(other, y, name) for y in nearby):
             return
-        rivals = [y for y in nearby if (operator(other, y) or ("",))[0] == kind]
         if kind == NEGATION:
-            rivals = [y for y in nearby if other.lemma(y) in language.affirmatives]
-        if rivals or side.text.lemma(at) not in language.weak_words:
-            self._take(*side.change(kind, [at], rivals[:1]))
-
-    def _nearby(self, side: Side, at: int, reach: int = 12) -> Iterator[int]:
-        """The other text's spare items, outwards from where `at` would be."""
-        before = (side.pairs[x] + 1 for x in range(at - 1, at - reach, -1) if x in side.pairs)
-        centre = next(before, at)
-        places = (centre + sign * step for step in range(reach) for sign in (1, -1))
-        return (y for y in dict.fromkeys(places) if y in self.spare[not side.is_left])
+            rivals = [y for y in nearby if other.lemma(y) in self.language.affirmatives]
+        else:
+            rivals = [y for y in nearby if (operator(other, y) or ("",))[0] == kind]
+        rivals = [y for y in rivals if y in spare][:1]
+        opposed = kind == "modality" and any(
+            stands_in(other, y, rival) for y in nearby for rival in ("possibility", "obligation")
+        )
+        if rivals or opposed or not is_idle(side, at, name):
+            self._take(*side.change(kind, [at], rivals))
 
     def _names(self) -> None:
         left, right = map(_runs, self._where(_is_name))
         for ours, theirs in zip(left, right, strict=False):
-            self._take("name", ours, theirs)
+            names = sorted((self.pair.a.quote(ours)[1], self.pair.b.quote(theirs)[1]), key=len)
+            self._take("substitution" if _abbreviates(*names) else "name", ours, theirs)
 
     def _rest(self) -> None:
         """Runs of words replace each other in the same place, or failing that, in their order."""
@@ -162,6 +178,26 @@ class Wording:
         for side in self.pair.sides:
             for run in _runs(self.spare[side.is_left]):
                 self._take(*side.change("addition", run, []))
+
+
+def _nearby(side: Side, at: int) -> Iterator[int]:
+    """The other text's unpaired items, outwards from where `at` would be."""
+    before = (side.pairs[x] + 1 for x in range(at - 1, at - REACH, -1) if x in side.pairs)
+    centre = next(before, at)
+    for y in sorted(range(centre - REACH, centre + REACH), key=lambda y: abs(y - centre)):
+        if 0 <= y < len(side.other.items) and y not in side.back:
+            yield y
+
+
+def _abbreviates(short: str, full: str) -> bool:
+    """
+    >>> _abbreviates("Dr.", "Doctor"), _abbreviates("UN", "United Nations"), _abbreviates("Al", "Alex")
+    (True, True, False)
+    """
+    if short.replace(".", "") == "".join(word[0] for word in full.split()):
+        return " " in full
+    letters = iter(full)
+    return short.endswith(".") and short[0] == full[0] and all(c in letters for c in short[:-1])
 
 
 def _is_name(text: Reading, at: int) -> bool:
