@@ -52,6 +52,7 @@ class Comparison:
         back = {y: x for x, y in pairs.items()}
         self.left, self.right = Side(a, b, pairs, back, True), Side(b, a, back, pairs, False)
         self.sides = self.left, self.right
+        self.is_reworded = bool(self.left.spare or self.right.spare)
 
     def _in_place(self, x: int) -> bool:
         y = self.pairs[x]
@@ -67,12 +68,12 @@ class Comparison:
     def ordered(self) -> dict[int, int]:
         """The pairs whose order counts. Among other words, a shared "of" or "and" is chance."""
         a, b = self.a, self.b
-        reworded = bool(self.left.spare and self.right.spare)
+        loose = bool(self.left.spare and self.right.spare)
         return {
             x: y
             for x, y in self.pairs.items()
             if not (a.is_grammar(x) and b.is_grammar(y))
-            and not (reworded and (a.items[x].pos in _SLIGHT or a.items[x].sort == MARK))
+            and not (loose and (a.items[x].pos in _SLIGHT or a.items[x].sort == MARK))
         }
 
     @cached_property

@@ -29,7 +29,7 @@ def differences(
     if not pair.same_keys:
         wording = Wording(pair, opposites)
         moves = [] if wording.has_converse else swaps(pair)
-        moves += moved_operators(pair, wording.negations) if not moves else ()
+        moves = moves or list(moved_operators(pair, wording.negations))
         changes += wording.changes
         changes += moves or [*unexplained_order(pair), *unexplained_grammar(pair)]
     changes.sort(key=lambda change: (KINDS.index(change.kind), change.left, change.right))

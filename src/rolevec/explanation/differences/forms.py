@@ -36,32 +36,34 @@ def _case_counts(ours: Item, theirs: Item) -> bool:
 
 
 def _same_form(pair: Comparison, left: list[int], right: list[int]) -> bool:
+    """`left` and `right` are one word in the two texts, after its auxiliaries."""
     a, b, x, y = pair.a, pair.b, left[-1], right[-1]
     ours, theirs = a.items[x], b.items[y]
     alike = spelling(ours) == spelling(theirs)
     if not alike and ours.lemma != theirs.lemma:
         return False
-    spare = not all(
-        at in side.pairs
-        for side, group in zip(pair.sides, (left, right), strict=True)
-        for at in group
+    helpers = (
+        [pair.pairs.get(at) for at in left[:-1]],
+        [pair.right.pairs.get(at) for at in right[:-1]],
     )
-    if spare or (len(left) > 1 and len(right) > 1 and not pair.same_keys):
+    # If one parse alone calls a shared word an auxiliary, that word answers for itself.
+    if not pair.same_keys and (all(helpers) or any(None in group for group in helpers)):
         return tense(a, left) == tense(b, right)
     if alike:
         return True
-    if ours.pos == "PRON":  # "He" and "him", but not "me" and "my"
-        return not (a.roles(x) & b.roles(y)).isdisjoint(ARGUMENTS) or x in a.grammar
-    if ours.lemma in pair.language.auxiliaries:
-        return is_past(a, x) == is_past(b, y) and goes_on(a, x) == goes_on(b, y)
-    # A contraction is its full form.
-    return all(_is_uninflected(text, at) for text, at in ((a, x), (b, y)))
+    if ours.lemma in pair.language.auxiliaries:  # "Is", "are" and "'s"
+        return tense(a, [x]) == tense(b, [y])
+    if not (_is_variant(a, x) and _is_variant(b, y)):
+        return False
+    # "Him" is "he" in the same role, but "my" is not "me".
+    pronoun = "PRON" in (ours.pos, theirs.pos) and not a.is_grammar(x)
+    return not pronoun or not (a.roles(x) & b.roles(y)).isdisjoint(ARGUMENTS)
 
 
-def _is_uninflected(text: Reading, at: int) -> bool:
-    item = text.items[at]
-    word = spelling(item)
-    return item.lemma in (word, text.language.same_words.get(word)) or "'" in word
+def _is_variant(text: Reading, at: int) -> bool:
+    """Whether a word is its lemma, or a contraction or case of it."""
+    word = spelling(text.items[at])
+    return text.lemma(at) in (word, text.language.same_words.get(word)) or word.startswith("'")
 
 
 def tense(text: Reading, group: list[int]) -> tuple[bool, bool, bool]:

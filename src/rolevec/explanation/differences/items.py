@@ -102,7 +102,9 @@ def _chunk(tokens: Tokens, start: int, end: int, language: Language) -> list[Ite
     if chunk == ".." or (chunk in "-–" and _between_operands(tokens.texts, start)):
         return [_literal(chunk, start, end)]
     if not core.strip("-–— \t\n") or _is_words(core, language.script):
-        return [item for token in range(start, end) for item in _token(tokens, token, language)]
+        items = [item for token in range(start, end) for item in _token(tokens, token, language)]
+        initials = core[-2:-1] == "."  # The last dot of "u.s." ends no sentence.
+        return [item for item in items if not (initials and item.key == STOP)]
     before, after = chunk[: len(chunk) - len(opened)], opened[len(core) :]
     ends = list(accumulate(map(len, tokens.texts[start:end])))
     first = start + sum(offset <= len(before) for offset in ends)

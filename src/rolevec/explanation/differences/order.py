@@ -4,13 +4,14 @@ Equal links are not enough, for a failed parse can give any order the same ones.
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from rolevec.explanation.differences.comparison import Change, Comparison, Side
 from rolevec.explanation.differences.forms import is_passive
 from rolevec.explanation.differences.reading import Reading
-from rolevec.syntax.clauses import ARGUMENTS, NOMINAL
+from rolevec.syntax.clauses import ARGUMENTS
 from rolevec.syntax.links import Arc
+from rolevec.syntax.tree import NOMINAL
 
 _FIXED = frozenset({"name", "other", "number", "determiner"})  # These never cross their head.
 
@@ -18,8 +19,8 @@ _FIXED = frozenset({"name", "other", "number", "determiner"})  # These never cro
 def unexplained_order(pair: Comparison) -> Iterator[Change]:
     if not pair.displaced:
         return
-    blocks = _blocks(pair)
-    suspects = {*_relinked(pair, blocks), *_unlicensed(pair), *_adrift(pair, blocks)}
+    blocks, lists = _blocks(pair), coordinations(pair.a)
+    suspects = {*_relinked(pair, blocks), *_unlicensed(pair, lists), *_adrift(pair, blocks, lists)}
     if moved := sorted(suspects & pair.displaced):
         yield Change("order", moved, [pair.pairs[x] for x in moved])
 
@@ -32,23 +33,27 @@ def unexplained_grammar(pair: Comparison) -> Iterator[Change]:
 
 
 def coordinations(text: Reading) -> dict[int, int]:
-    """For each noun or adjective in a list joined by "and" or "or", the list's first item."""
+    """For each noun or adjective in a list, the list's first item.
+
+    Verbs tell a sequence, and a list with both "and" and "or" has parts, so neither counts.
+    """
     first: dict[int, int] = {}
-    for head, role, word in sorted(text.arcs):
-        if role == "conjunct" and "VERB" not in (text.items[head].pos, text.items[word].pos):
+    for head, word in sorted((head, word) for head, role, word in text.arcs if role == "conjunct"):
+        if "VERB" not in (text.items[head].pos, text.items[word].pos):
             first[word] = first.setdefault(head, head)
     ends = {start: word for word, start in sorted(first.items())}
-    coordinators = text.language.coordinators
-    joined = {
-        s for s, end in ends.items() if any(text.lemma(at) in coordinators for at in range(s, end))
+    joints = {
+        start: text.language.coordinators.intersection(map(text.lemma, range(start, end)))
+        for start, end in ends.items()
     }
-    return {word: start for word, start in first.items() if start in joined}
+    return {word: start for word, start in first.items() if len(joints[start]) == 1}
 
 
 def _blocks(pair: Comparison) -> dict[int, int]:
     """Number the runs of items that are unbroken in both texts."""
     rank = {y: place for place, y in enumerate(sorted(pair.ordered.values()))}
-    return {x: rank[y] - place for place, (x, y) in enumerate(pair.ordered.items())}
+    breaks = (rank[y] != rank[x] + 1 for x, y in pairwise(pair.ordered.values()))
+    return dict(zip(pair.ordered, accumulate(breaks, initial=0), strict=True))
 
 
 def _links(side: Side) -> set[Arc]:
@@ -62,16 +67,10 @@ def _links(side: Side) -> set[Arc]:
     links = {
         (leader[start], "conjunct", place[word]) for word, start in lists.items() if word in place
     }
+    foci = set(text.clefts.values())
     for head, role, word in text.arcs:
-        listed = role == "conjunct" and word in lists
-        if (
-            head in place
-            and word in place
-            and not listed
-            and not (
-                role == "modifier" and word in text.clefts.values() and len(text.above[word]) > 1
-            )
-        ):
+        framing = (role == "conjunct" and word in lists) or (role == "modifier" and word in foci)
+        if head in place and word in place and not framing:
             links.add((place[head], role, place[word]))
     return links
 
@@ -79,30 +78,29 @@ def _links(side: Side) -> set[Arc]:
 def _relinked(pair: Comparison, blocks: dict[int, int]) -> Iterator[int]:
     """Links within an unbroken run rest on the same words, so a change there is the parser's."""
     ours, theirs = _links(pair.left), _links(pair.right)
-    reworded = bool(pair.left.spare or pair.right.spare)
     both = {word for _, _, word in ours} & {word for _, _, word in theirs}
     for head, _, word in ours ^ theirs:
-        if blocks.get(head) != blocks.get(word) and (word in both or not reworded):
+        if blocks.get(head) != blocks.get(word) and (word in both or not pair.is_reworded):
             yield from (head, word)
 
 
-def _unlicensed(pair: Comparison) -> Iterator[int]:
+def _unlicensed(pair: Comparison, lists: dict[int, int]) -> Iterator[int]:
     """Moves that equal links cannot vouch for."""
-    a, pairs, lists = pair.a, pair.ordered, coordinations(pair.a)
+    a, pairs = pair.a, pair.ordered
     roots = [x for x in a.roots if x in pairs]
-    groups = [roots]
-    for head, below in a.below.items():
-        alike: dict[tuple[str, bool], list[int]] = {}
-        for word, role in sorted(below):
-            if word not in pairs or head not in pairs:
-                continue
-            if (word < head) == (pairs[word] < pairs[head]):
-                alike.setdefault((role, word < head), []).append(word)
-            elif not _may_cross(pair, head, role, word, lists):
-                yield from (head, word)
-        groups += alike.values()
-    for group in groups:
-        for x, y in pairwise(group):
+    # Links cannot tell apart two words that have the same tie to a third.
+    alike: dict[tuple[int, str, str], list[int]] = {}
+    for head, role, word in a.arcs:
+        if word not in pairs or head not in pairs:
+            continue
+        crossed = (word < head) != (pairs[word] < pairs[head])
+        if crossed and not _may_cross(pair, head, role, word, lists):
+            yield from (head, word)
+        elif not crossed or role in ARGUMENTS:
+            alike.setdefault((head, role, "below"), []).append(word)
+            alike.setdefault((word, role, "above"), []).append(head)
+    for group in (roots, *alike.values()):
+        for x, y in pairwise(sorted(group)):
             if pairs[x] > pairs[y] and lists.get(x, x) != lists.get(y, y):
                 yield from (x, y)
     if not _same_roots(pair):
@@ -111,7 +109,7 @@ def _unlicensed(pair: Comparison) -> Iterator[int]:
 
 def _same_roots(pair: Comparison) -> bool:
     """ "The dog that chased the cat" has the links of "the cat that the dog chased"."""
-    if pair.a.clefts or pair.b.clefts or pair.left.spare or pair.right.spare:
+    if pair.a.clefts or pair.b.clefts or pair.is_reworded:
         return True
     lists = coordinations(pair.a)
     theirs = [pair.right.pairs.get(y, -1) for y in pair.b.roots]
@@ -123,12 +121,15 @@ def _may_cross(pair: Comparison, head: int, role: str, word: int, lists: dict[in
     if role == "conjunct":
         return word in lists
     if role in ARGUMENTS:
-        fronted = _is_fronted(a, word, head) or _is_fronted(b, moved, other)
-        reworded = bool(pair.left.spare or pair.right.spare)
+        fronted = role != "agent" and (_is_fronted(a, word, head) or _is_fronted(b, moved, other))
         framed = bool(a.clefts or b.clefts)
-        return fronted or framed or reworded or is_passive(a, head) != is_passive(b, other)
-    compound = role == "modifier" and {a.items[head].pos, a.items[word].pos} <= NOMINAL
-    return role not in _FIXED and not compound
+        return fronted or framed or pair.is_reworded or is_passive(a, head) != is_passive(b, other)
+    if role != "modifier":
+        return role not in _FIXED
+    # Adverbs move, and "red cars" may be "cars that are red". "Dog house" is not "house dog".
+    tags = {a.items[head].pos, a.items[word].pos}
+    adverb = "ADV" in tags or ("VERB" in tags and a.lemma(word) in pair.language.circumstances)
+    return adverb or (pair.is_reworded and not tags <= NOMINAL)
 
 
 def _is_fronted(text: Reading, word: int, verb: int) -> bool:
@@ -139,15 +140,15 @@ def _is_fronted(text: Reading, word: int, verb: int) -> bool:
     )
 
 
-def _adrift(pair: Comparison, blocks: dict[int, int]) -> Iterator[int]:
+def _adrift(pair: Comparison, blocks: dict[int, int], lists: dict[int, int]) -> Iterator[int]:
     """A word with no link, such as a preposition, must stay with the word after it."""
     if pair.left.spare and pair.right.spare:
         return
     for x in pair.displaced:
-        stays = blocks.get(x + 1) == blocks[x] or (
-            pair.a.items[x].pos == "PART" and blocks.get(x - 1) == blocks[x]
-        )
-        if not (stays or pair.a.is_linked(x) or pair.a.lemma(x) in pair.language.coordinators):
+        sides = (x + 1, x - 1) if pair.a.items[x].pos == "PART" else (x + 1,)  # Such as "'s"
+        stays = blocks[x] in map(blocks.get, sides)
+        joins = pair.a.lemma(x) in pair.language.coordinators and x - 1 in lists
+        if not (stays or joins or pair.a.is_linked(x)):
             yield x
 
 

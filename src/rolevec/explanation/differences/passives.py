@@ -1,4 +1,4 @@
-"""The plainest passives, known by word order alone, for a parser may take "amazed" for an adjective."""
+"""The plainest passives, known by word order alone: a parser may call "amazed" an adjective."""
 
 from collections.abc import Iterator
 

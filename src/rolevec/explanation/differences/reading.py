@@ -6,11 +6,10 @@ from itertools import groupby
 
 from rolevec.explanation.differences.items import MARK, PAUSE, QUESTION, STOP, WORD, Item, cut
 from rolevec.explanation.differences.quantities import with_quantities
-from rolevec.syntax.clauses import NOMINAL
 from rolevec.syntax.language import Language
 from rolevec.syntax.links import Arc
 from rolevec.syntax.parse import Parse, Word
-from rolevec.syntax.tree import Tree
+from rolevec.syntax.tree import NOMINAL, Tree
 
 CONNECTIVES = frozenset({"ADP", "SCONJ", "CCONJ", "PART"})
 PHRASE = 6  # How many items may lie between a preposition and its noun
@@ -101,9 +100,10 @@ class Reading:
     @cached_property
     def auxiliaries(self) -> dict[int, list[int]]:
         """For each verb that has any."""
-        tree, found = self.parse.source, {}
+        tree = self.parse.source
         if not isinstance(tree, Tree):
             return {}
+        found: dict[int, list[int]] = {}
         for at, item in enumerate(self.items):
             if item.lemma in self.language.auxiliaries and tree.labels[item.start][:3] == "aux":
                 verb = self.item_of.get(tree.heads[item.start], at)
@@ -114,7 +114,8 @@ class Reading:
     @cached_property
     def clefts(self) -> dict[int, int]:
         """The words that only frame a cleft ("it was … that", "what … was"), with their focus."""
-        items, language, found = self.items, self.language, {}
+        items, language = self.items, self.language
+        found: dict[int, int] = {}
         for at, item in enumerate(items):
             if item.lemma not in language.grammar_words or self.is_linked(at):
                 continue

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from itertools import combinations, product
 
-from rolevec.explanation.differences.comparison import Change, Comparison
+from rolevec.explanation.differences.comparison import Change, Comparison, Side
 from rolevec.explanation.differences.forms import is_passive
 from rolevec.explanation.differences.items import MARK, NUMBER
 from rolevec.explanation.differences.operators import operator
 from rolevec.explanation.differences.order import coordinations
 from rolevec.explanation.differences.passives import unmoved_passives
 from rolevec.explanation.differences.reading import CONNECTIVES, Reading
-from rolevec.syntax.clauses import ARGUMENTS, NOMINAL
+from rolevec.syntax.clauses import ARGUMENTS
+from rolevec.syntax.tree import NOMINAL
 
 MAX_PHRASE = 8  # Items in each of two phrases that change places
 MAX_DEPENDENTS = 12  # Of one head, so that a long list does not take quadratic time
@@ -31,9 +32,7 @@ def swaps(pair: Comparison) -> list[Change]:
 
 def _exchange(pair: Comparison) -> Iterator[Change]:
     """X … Y has become Y … X, and the words between them have stayed. This needs no links."""
-    ours, theirs = (
-        _skeleton(pair, side.text, side.pairs, side.spare_grammar) for side in pair.sides
-    )
+    ours, theirs = map(_skeleton, pair.sides)
     left, right = [pair.a.keys[x] for x in ours], [pair.b.keys[y] for y in theirs]
     unequal = [at for at, (x, y) in enumerate(zip(left, right, strict=False)) if x != y]
     if len(left) != len(right) or not unequal:
@@ -55,15 +54,14 @@ def _exchange(pair: Comparison) -> Iterator[Change]:
             return
 
 
-def _skeleton(
-    pair: Comparison, text: Reading, pairs: dict[int, int], grammar: list[int]
-) -> list[int]:
+def _skeleton(side: Side) -> list[int]:
     """The shared items, and the prepositions and auxiliaries that could account for a move."""
-    marks = {at for at, item in enumerate(text.items) if item.pos == "ADP"}
+    text, auxiliaries = side.text, side.text.language.auxiliaries
+    marks = (at for at in side.spare if text.items[at].pos == "ADP")
     moving = (
-        at for at in grammar if pair.language.auxiliaries.get(text.lemma(at), "voice") == "voice"
+        at for at in side.spare_grammar if auxiliaries.get(text.lemma(at), "voice") == "voice"
     )
-    return sorted({*pairs, *marks, *moving})
+    return sorted((*side.pairs, *marks, *moving))
 
 
 def _can_swap(text: Reading, first: list[int], last: list[int]) -> bool:
@@ -186,7 +184,7 @@ def _turned_round(pair: Comparison) -> Iterator[Change]:
 
 
 def _changed_voice(pair: Comparison) -> Iterator[Change]:
-    """One word on its own: "the dog bit" and "the dog was bitten", or "paid Bo" and "Bo paid Al"."""
+    """One word that is now the agent, or no longer is: "Al paid Bo" and "Bo paid Cy"."""
     a, b, pairs = pair.a, pair.b, pair.pairs
     for verb, role, x in a.arcs:
         if role not in ARGUMENTS or verb not in pairs or x not in pairs:

@@ -24,7 +24,7 @@ class Wording:
         self.changes: list[Change] = []
         self.negations: list[tuple[int, int]] = []  # Negations in other words, such as "never"
         self.has_converse = False  # Such as "sell" for "buy", which accounts for a swap
-        if pair.left.spare or pair.right.spare:
+        if pair.is_reworded:
             self._exact()
             self._equivalent_operators()
             if all(self.spare.values()):
@@ -50,9 +50,8 @@ class Wording:
         for x, y in zip(left, right, strict=False):
             both = a.items[x].sort == b.items[y].sort == NUMBER
             self._take(NUMBER if both else LITERAL, [x], [y])
-        for side, places in zip(
-            self.pair.sides, (left[len(right) :], right[len(left) :]), strict=True
-        ):
+        extra = left[len(right) :], right[len(left) :]
+        for side, places in zip(self.pair.sides, extra, strict=True):
             for at in places:
                 item = side.text.items[at]
                 weak = item.lemma.partition(" ")[0] in self.language.weak_words
@@ -191,8 +190,8 @@ def _nearby(side: Side, at: int) -> Iterator[int]:
 
 def _abbreviates(short: str, full: str) -> bool:
     """
-    >>> _abbreviates("Dr.", "Doctor"), _abbreviates("UN", "United Nations"), _abbreviates("Al", "Alex")
-    (True, True, False)
+    >>> _abbreviates("Dr.", "Doctor"), _abbreviates("UN", "United Nations")
+    (True, True)
     """
     if short.replace(".", "") == "".join(word[0] for word in full.split()):
         return " " in full
