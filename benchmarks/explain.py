@@ -2,7 +2,7 @@
 
     python -m benchmarks.explain SHARED [--words 20000]
 
-SHARED is the folder of public data. The texts come from STS Benchmark's development set.
+SHARED is the folder of public data. The texts come from STS Benchmark's training set.
 """
 
 import argparse
@@ -68,10 +68,10 @@ def documents(model: rolevec.Model, texts: list[str], size: int) -> bool:
         why = explain()
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
-        gap = abs(math.fsum(term.value for term in why.terms) + why.remainder - why.score)
-        result = (
-            why.reason or f"{len(why.terms):,} terms, which with the remainder miss by {gap:.0e}"
-        )
+        # The totals count every term, listed or not, and do not come from the score.
+        unlisted = sum(why.by_role.values()) - math.fsum(term.value for term in why.terms)
+        gap = abs(unlisted - why.remainder)
+        result = why.reason or f"{len(why.terms):,} listed, and a remainder off by {gap:.0e}"
         print(f"  {name:17}{elapsed:5.1f} s, {peak / 1e6:5.0f} MB at most, {result}")
         exact &= gap < 1e-5 or math.isnan(why.score)
     return exact
@@ -97,7 +97,7 @@ def main() -> None:
     parser.add_argument("--words", type=int, default=20_000, help="of each document")
     options = parser.parse_args()
     warnings.simplefilter("ignore", rolevec.RolevecWarning)
-    pairs = rolevec.read_pairs(options.shared / "benchmarks/stsbenchmark/sts-dev.csv").pairs
+    pairs = rolevec.read_pairs(options.shared / "benchmarks/stsbenchmark/sts-train.csv").pairs
     model, texts = rolevec.load(), [text for pair in pairs for text in pair]
     if not all([sentences(model, texts), documents(model, texts, options.words), cold_start()]):
         sys.exit("A target was missed.")

@@ -3,11 +3,9 @@
 python -m recipes.picture
 """
 
-import io
 import shutil
 from pathlib import Path
 
-from PIL import Image
 from playwright.sync_api import sync_playwright
 
 import rolevec
@@ -22,10 +20,7 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1024, "height": 600}, device_scale_factor=1.5)
         page.set_content(html)
-        shot = page.locator(".rolevec").screenshot()
-    PICTURE.parent.mkdir(exist_ok=True)
-    picture = Image.open(io.BytesIO(shot)).quantize(255, Image.Quantize.FASTOCTREE)
-    picture.save(PICTURE, optimize=True)
+        page.locator(".rolevec").screenshot(path=PICTURE)
     print(f"Wrote {PICTURE.name}, {PICTURE.stat().st_size / 1000:.0f} kB")
 
 

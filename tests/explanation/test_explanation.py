@@ -165,13 +165,13 @@ def test_a_bad_top_is_refused(model, top):
         model.explain(A, B, top=top)
 
 
-@given(st.integers(0, 2**32), st.integers(0, 200), st.integers(1, 60))
-def test_largest_products_equal_those_of_the_whole_table(seed, count, block):
+@given(st.integers(0, 2**32), st.integers(0, 200), st.integers(1, 20))
+def test_largest_products_equal_those_of_the_whole_table(seed, count, tile):
     rng = np.random.default_rng(seed)
     left, right = (rng.integers(-3, 4, (n, 3)) * rng.integers(0, 9, (n, 1)) for n in (17, 9))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pairs, "BLOCK", block)
-        values, i, j = pairs.largest_products(left, right, count)
+        patch.setattr(pairs, "TILE", tile)
+        values, i, j = pairs.largest_products(pairs.Side([], left), pairs.Side([], right), count)
     table = left @ right.T
     assert np.abs(values).tolist() == sorted(np.abs(table).flat, reverse=True)[:count]
     assert (values == table[i, j]).all()
@@ -187,6 +187,7 @@ def test_long_documents_never_hold_all_of_their_pairs(model):
     tracemalloc.stop()
     assert peak < len(why.by_word[0]) * len(why.by_word[1]) * 8 / 2
     assert len(why.terms) == 100
+    assert sum(why.by_role.values()) == pytest.approx(why.score, abs=1e-5)
     assert listed(why) + why.remainder == pytest.approx(why.score, abs=1e-12)
 
 

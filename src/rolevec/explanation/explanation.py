@@ -11,12 +11,13 @@ import numpy as np
 from rolevec.assessment import Assessment
 from rolevec.composition.base import Composition
 from rolevec.errors import InputError
-from rolevec.explanation.pairs import JointPair, Pairs
+from rolevec.explanation.pairs import JointPair, Pairs, Side
 from rolevec.explanation.products import joint_term
+from rolevec.explanation.terms import Term
 from rolevec.syntax.parse import Parse, Word
 
 if TYPE_CHECKING:
-    from rolevec.explanation.differences.find import Difference
+    from rolevec.explanation.differences.kinds import Difference
 
 TOP = 50_000  # More terms than two sentences have
 ROUNDING = 1e-5  # What float32 may put between a score and the sum of its terms
@@ -28,6 +29,16 @@ class Explanation:
     `terms`, the largest first, and `remainder` add up to `score`. `reason` says why the score is
     NaN, or why no terms account for it.
     """
+
+    score: float
+    terms: tuple[Term, ...]
+    remainder: float
+    reason: str | None
+    unknown_words: tuple[str, ...]
+    backed_off: tuple[str, ...]
+    parses: tuple[Parse, Parse]
+    _pairs: Pairs | None
+    _opposites: tuple[tuple[str, str], ...]
 
     def __init__(
         self,
@@ -124,4 +135,4 @@ def _paired(composition: Composition, a: Parse, b: Parse, score: float) -> Pairs
     if term := joint_term(composition, a, b, score):
         return JointPair(term)
     left, right = composition.parts(a), composition.parts(b)
-    return Pairs.of(left, right) if left and right else None
+    return Pairs(Side.unit(left), Side.unit(right)) if left and right else None

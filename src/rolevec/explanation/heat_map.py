@@ -54,11 +54,11 @@ def _parts_with(side: Side, words: dict[Word, float]) -> dict[Word, dict[int, fl
 
 def _cell(pairs: Pairs, left: dict[int, float], right: dict[int, float]) -> Cell:
     rows, columns = list(left), list(right)
-    values = pairs.left.rows[rows] @ pairs.right.rows[columns].T
-    values *= np.outer(list(left.values()), list(right.values()))
+    products = pairs.left.rows(rows) @ pairs.right.rows(columns).T
+    values = products * np.outer(list(left.values()), list(right.values()))
     largest = np.argsort(-np.abs(values), axis=None, kind="stable")[:MAX_TERMS]
     shares = [
-        (float(values[i, j]), pairs.term(rows[i], columns[j]))
+        (float(values[i, j]), pairs.term(float(products[i, j]), rows[i], columns[j]))
         for i, j in zip(*np.divmod(largest, len(columns)), strict=True)
         if values[i, j]
     ]

@@ -72,7 +72,7 @@ def dual_space(composition: DualSpace) -> ConvolutionKernel:
                 return []
             for slot in SLOTS:
                 own = [part for part in parts if part.role == slot]
-                vector = np.sum([part.vector for part in own or parts], axis=0, dtype=np.float64)
+                vector = np.array([part.vector for part in own or parts], np.float64).sum(axis=0)
                 fillers.append(Filler(bool(own), unit(vector)))
         return [tuple(fillers)]
 
@@ -128,7 +128,7 @@ class _OnTexts(ConvolutionKernel):
         if not normalise or isinstance(self._composition, DualSpace):
             return super().gram(rows, columns, normalise=normalise)
         left = self._encoded(rows)
-        return left @ (left if columns is None else self._encoded(columns)).T  # type: ignore[no-any-return]
+        return left @ (left if columns is None else self._encoded(columns)).T
 
     def _encoded(self, texts: Iterable[Any]) -> Array:
         vectors: Array = self._model.encode(listed(texts), composition=self._composition)

@@ -1,75 +1,86 @@
 """Every part of one text against every part of another, without holding all of the pairs."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from itertools import repeat
-from typing import NamedTuple, Self, TypeVar
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import product, repeat
+from typing import Any, Self
 
 import numpy as np
 
-from rolevec.arrays import Array, inverse, lengths
+from rolevec.arrays import Array, lengths
 from rolevec.composition.base import Part
 from rolevec.explanation.terms import Term
 from rolevec.syntax.parse import Word
 
-BLOCK = 500_000  # Products held at once
-K = TypeVar("K", bound=Hashable)
+TILE = 500  # Parts of each text that meet at once
 
 
-class Side(NamedTuple):
-    """A text's parts, each with a row. Two rows' product is the value of their term."""
+class Side:
+    """A text's parts, each with a row. The product of two sides' rows is the value of a term."""
 
-    parts: Sequence[Part]
-    rows: Array
+    def __init__(self, parts: Sequence[Part], vectors: Sequence[Any], scale: float = 1.0) -> None:
+        self.parts, self._vectors, self.scale = parts, vectors, scale
+        places = range(len(vectors))
+        measured = [(rows.sum(axis=0), lengths(rows)) for rows in map(self.rows, _tiles(places))]
+        self.whole: Array = np.sum([total for total, _ in measured], axis=0)
+        self.sizes: Array = np.concatenate([sizes for _, sizes in measured])
 
-    def words(self) -> dict[Word, Array]:
-        """A row for each word. A part of several words is shared equally among them."""
-        rows = zip(self.parts, self.rows, strict=True)
-        shares = _summed((word, row / len(p.words)) for p, row in rows for word in p.words)
-        return {word: shares[word] for word in sorted(shares, key=lambda word: word.index)}
+    @classmethod
+    def unit(cls, parts: Sequence[Part]) -> Self:
+        """With rows that add up to length 1."""
+        side = cls(parts, [part.vector for part in parts])
+        side.scale = 1 / (float(lengths(side.whole)) or 1)
+        side.whole *= side.scale
+        side.sizes *= side.scale
+        return side
+
+    def rows(self, places: Sequence[int]) -> Array:
+        """Gathered when asked for, since a document's would take much memory."""
+        return np.array([self._vectors[place] for place in places], np.float64) * self.scale
+
+    def by_word(self, other: "Side") -> dict[Word, float]:
+        """A part of several words is shared equally among them."""
+        totals: dict[Word, float] = defaultdict(float)
+        for place, part in enumerate(self.parts):
+            value = float(self.rows([place])[0] @ other.whole)
+            for word in part.words:
+                totals[word] += value / len(part.words)
+        return {word: totals[word] for word in sorted(totals, key=lambda word: word.index)}
 
     def roles(self) -> dict[str, Array]:
-        return _summed((part.role, row) for part, row in zip(self.parts, self.rows, strict=True))
+        sums: dict[str, Any] = defaultdict(float)
+        for place, part in enumerate(self.parts):
+            sums[part.role] += self.rows([place])[0]
+        return sums
 
 
 class Pairs:
     """The terms of a sum: cos(Σ p, Σ q) = Σ Σ ⟨p, q⟩ / (|Σ p| |Σ q|) (CC eq. 9, 12, 13)."""
 
-    def __init__(self, left: Side, right: Side, scale: float = 1.0) -> None:
-        self.left, self.right, self._scale = left, right, scale
-
-    @classmethod
-    def of(cls, left: Sequence[Part], right: Sequence[Part]) -> Self:
-        sides, scale = [], 1.0
-        for parts in left, right:
-            rows = np.array([part.vector for part in parts], np.float64)
-            shrink = float(inverse(lengths(rows.sum(axis=0, keepdims=True)))[0])
-            rows *= shrink
-            sides.append(Side(parts, rows))
-            scale *= shrink
-        return cls(sides[0], sides[1], scale)
+    def __init__(self, left: Side, right: Side) -> None:
+        self.left, self.right, self._scale = left, right, left.scale * right.scale
 
     def __len__(self) -> int:
         return len(self.left.parts) * len(self.right.parts)
 
     def total(self) -> float:
-        return float(self.left.rows.sum(axis=0) @ self.right.rows.sum(axis=0))
+        return float(self.left.whole @ self.right.whole)
 
-    def term(self, i: int, j: int) -> Term:
-        value = float(self.left.rows[i] @ self.right.rows[j])
+    def term(self, value: float, i: int, j: int) -> Term:
         return Term(value, self.left.parts[i], self.right.parts[j], self._scale)
 
     def largest(self, count: int) -> tuple[Term, ...]:
-        values, i, j = largest_products(self.left.rows, self.right.rows, count)
+        values, i, j = largest_products(self.left, self.right, count)
         left = map(self.left.parts.__getitem__, i.tolist())
         right = map(self.right.parts.__getitem__, j.tolist())
         return tuple(map(Term, values.tolist(), left, right, repeat(self._scale)))
 
     def by_word(self) -> tuple[dict[Word, float], dict[Word, float]]:
-        return _against(self.left, self.right), _against(self.right, self.left)
+        return self.left.by_word(self.right), self.right.by_word(self.left)
 
     def by_role(self) -> dict[tuple[str, str], float]:
-        left, right = self.left.roles(), self.right.roles()
-        totals = {(a, b): float(x @ y) for a, x in left.items() for b, y in right.items()}
+        pairs = product(self.left.roles().items(), self.right.roles().items())
+        totals = {(a, b): float(x @ y) for (a, x), (b, y) in pairs}
         return dict(sorted(totals.items(), key=lambda item: -abs(item[1])))
 
 
@@ -77,55 +88,35 @@ class JointPair(Pairs):
     """A single term, which is given."""
 
     def __init__(self, term: Term) -> None:
-        left, right = np.full((1, 1), term.value), np.ones((1, 1))
-        super().__init__(Side([term.left], left), Side([term.right], right))
+        super().__init__(Side([term.left], [[term.value]]), Side([term.right], [[1]]))
         self._term = term
 
-    def term(self, i: int, j: int) -> Term:
+    def term(self, value: float, i: int, j: int) -> Term:
         return self._term
 
     def largest(self, count: int) -> tuple[Term, ...]:
         return (self._term,)[:count]
 
 
-def largest_products(left: Array, right: Array, count: int) -> tuple[Array, Array, Array]:
-    """The `count` entries of left · rightᵀ that are largest in size, with their rows and columns.
-
-    >>> values, i, j = largest_products(np.array([[1], [-3]]), np.array([[2], [1]]), 2)
-    >>> values.tolist(), i.tolist(), j.tolist()
-    ([-6.0, -3.0], [1, 1], [0, 1])
-    """
+def largest_products(left: Side, right: Side, count: int) -> tuple[Array, Array, Array]:
+    """The `count` products of two rows that are largest in size, and the places of those rows."""
     # |⟨p, q⟩| ≤ |p| |q|. So with long rows first, most pairs of two documents are never formed.
-    left_sizes, right_sizes = lengths(left), lengths(right)
-    rows, columns = np.argsort(-left_sizes, kind="stable"), np.argsort(-right_sizes, kind="stable")
-    right, right_sizes = right[columns], right_sizes[columns]
+    tiles = (_tiles(np.argsort(-side.sizes, kind="stable").tolist()) for side in (left, right))
     values, places = np.empty(0), np.empty(0, np.int64)
-    start, floor = 0, -1.0
-    while count and start < len(rows):
-        width = np.count_nonzero(left_sizes[rows[start]] * right_sizes > floor)
-        if not width:
-            break
-        block = rows[start : start + max(BLOCK // max(width, left.shape[1]), 1)]
-        products = left[block] @ right[:width].T
+    width, floor = len(right.sizes), -1.0 if count else np.inf
+    for rows, columns in product(*tiles):
+        if left.sizes[rows[0]] * right.sizes[columns[0]] <= floor:
+            continue
+        products = left.rows(rows) @ right.rows(columns).T
         i, j = np.nonzero(np.abs(products) > floor)
         values = np.append(values, products[i, j])
-        places = np.append(places, block[i] * len(right) + columns[j])
+        places = np.append(places, np.take(rows, i) * width + np.take(columns, j))
         if len(values) >= count:
             kept = np.argpartition(-np.abs(values), count - 1)[:count]
             values, places, floor = values[kept], places[kept], abs(values[kept[-1]])
-        start += len(block)
     order = np.lexsort((places, -np.abs(values)))
-    return values[order], *np.divmod(places[order], len(right))
+    return values[order], *np.divmod(places[order], width)
 
 
-def _against(side: Side, other: Side) -> dict[Word, float]:
-    whole = other.rows.sum(axis=0)
-    totals = Side(side.parts, side.rows @ whole).words()
-    return {word: float(total) for word, total in totals.items()}
-
-
-def _summed(rows: Iterable[tuple[K, Array]]) -> dict[K, Array]:
-    sums: dict[K, Array] = {}
-    for key, row in rows:
-        sums[key] = sums.get(key, 0) + row
-    return sums
+def _tiles(places: Sequence[int]) -> list[Sequence[int]]:
+    return [places[start : start + TILE] for start in range(0, len(places), TILE)]

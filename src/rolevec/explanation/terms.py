@@ -133,7 +133,7 @@ def grouped(formula: str) -> str:
 
 
 def _structural(left: Part, right: Part) -> Array:
-    return matrix_of(left).T @ matrix_of(right)  # type: ignore[no-any-return]
+    return matrix_of(left).T @ matrix_of(right)
 
 
 def _lexical(left: Part, right: Part, scale: float) -> Array:
