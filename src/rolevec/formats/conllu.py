@@ -40,17 +40,23 @@ def read_trees(
     lines: Lines, path: StrPath, skipped: list[InputError]
 ) -> Iterator[tuple[Tree, str | None]]:
     """Each sound sentence with its `# text`. The faults of the others go to `skipped`."""
-    tabular = False
+    heads: set[str] = set()  # Those of the faulty sentences
+    sound = False
     for text, rows in _blocks(lines, path):
-        tabular = tabular or any(len(fields) >= 8 for _, fields in rows)
         try:
             yield _tree(rows, path), text
+            sound = True
         except InputError as error:
             skipped.append(error)
-        if len(skipped) > 100 and not tabular:
+            heads.update(fields[6] for _, fields in rows if len(fields) >= 8)
+        if len(skipped) > 100 and not sound and heads <= {"_"}:
             break
-    if skipped and not tabular:
-        message = "This is not CoNLL-U, which has one word on each line, in ten columns."
+    if skipped and not sound and heads <= {"_"}:
+        message = (
+            "The file has no parse: every HEAD is '_'. Run a dependency parser on it first."
+            if heads
+            else "This is not CoNLL-U, which has one word on each line, in ten columns."
+        )
         raise InputError(message, path, skipped[0].line)
 
 
@@ -64,10 +70,10 @@ def _blocks(
 ) -> Iterator[tuple[str | None, list[tuple[int, list[str]]]]]:
     text, rows = None, list[tuple[int, list[str]]]()
     for number, line in chain(lines, [(0, "")]):
-        line = line.strip()
+        line = line.lstrip()  # Tabs at the end may part empty columns.
         if line.startswith("#"):
             if found := re.match(r"#\s*text\s*=\s*(.*)", line):
-                text = found[1]
+                text = found[1].rstrip()
         elif line:
             fields = _fields(line)
             if not _NOT_A_WORD.fullmatch(fields[0]):
@@ -93,6 +99,8 @@ def _tree(rows: list[tuple[int, list[str]]], path: StrPath) -> Tree:
             raise InputError(f"The word's ID is {fields[0]!r}, not {place}.", path, number)
         if not re.fullmatch(r"[0-9]{1,6}", fields[6]):
             raise InputError(f"The word's HEAD is {fields[6]!r}, not a number.", path, number)
+        if int(fields[6]) == place or int(fields[6]) > len(rows):
+            raise InputError("The word's HEAD is no other word of its sentence.", path, number)
     columns = ([fields[i] for _, fields in rows] for i in range(1, 10))
     texts, lemmas, pos, tags, features, heads, labels, _, misc = columns
     numbers = [int(head) for head in heads]

@@ -1,11 +1,11 @@
 """The texts in a file, whether it holds lines, a table or parsed sentences."""
 
 import warnings
-from collections.abc import Iterator
-
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from rolevec.errors import InputError, RolevecWarning, StrPath
+from rolevec.formats.ccg import read_ccg
 from rolevec.formats.columns import text_columns
 from rolevec.formats.conllu import read_conllu
 from rolevec.formats.pairs import pairs_in
@@ -13,7 +13,12 @@ from rolevec.formats.tables import ColumnChoice, read_table
 from rolevec.formats.text import plain_name, read_lines
 from rolevec.syntax.parse import Parse
 
-PARSED: dict[str, Any] = {".conllu": read_conllu, ".conll": read_conllu}
+PARSED: dict[str, Callable[..., Iterator[Parse]]] = {
+    ".conllu": read_conllu,
+    ".conll": read_conllu,
+    ".auto": read_ccg,
+    ".xml": read_ccg,
+}
 TABLES = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx")
 
 
@@ -21,7 +26,7 @@ def read_texts(path: StrPath, columns: ColumnChoice, encoding: str | None) -> It
     """The suffix tells the kind. Lines and parsed sentences stream; an empty line is a text too."""
     suffix = plain_name(path).suffix.lower()
     if suffix in PARSED:
-        return PARSED[suffix](path, encoding=encoding)  # type: ignore[no-any-return]
+        return PARSED[suffix](path, encoding=encoding)
     if columns or suffix in TABLES:
         table = read_table(path, columns=columns, encoding=encoding, plain=True)
         return iter(table.texts(*text_columns(table, 1)))
