@@ -11,9 +11,14 @@ from rolevec.explanation.differences.find import differences
 from rolevec.explanation.differences.kinds import STRUCTURAL, Difference
 from rolevec.syntax.parse import Parse
 
-# The share of its score that a candidate loses for each kind, chosen on the tuning sets. A changed
-# number or name leaves a text nearer its query than reversed roles do.
-PENALTIES = dict.fromkeys(STRUCTURAL, 0.05) | {"role-swap": 0.5}
+# The share of its score that a candidate loses for each kind, chosen on the tuning sets. "order"
+# counts too: it is what shows of changed roles when the words have changed their classes as well.
+PENALTIES = {
+    **dict.fromkeys(STRUCTURAL, 0.05),
+    **dict.fromkeys(("number", "order"), 0.1),
+    **dict.fromkeys(("negation", "opposite"), 0.2),
+    **dict.fromkeys(("role-swap", "direction"), 0.35),
+}
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 from spacy.util import minibatch
 
 from rolevec.arrays import Array
@@ -45,14 +45,30 @@ class Component:
     def _vector(self, text: Any) -> Array:
         if isinstance(text, Doc) and text._.rolevec is not None:
             return text._.rolevec  # type: ignore[no-any-return]
-        return self.model.encode([text], **self._options)[0]  # type: ignore[no-any-return]
+        return self.model.encode([_unhooked(text)], **self._options)[0]  # type: ignore[no-any-return]
 
     def _has_vector(self, text: Any) -> bool:
         return bool(self._vector(text).any())
 
     def _similarity(self, a: Any, b: Any) -> float:
-        is_token = hasattr(b, "i")
-        return self.model.similarity(a, b.doc[b.i : b.i + 1] if is_token else b, **self._options)
+        other = b.doc[b.i : b.i + 1] if isinstance(b, Token) else b
+        return self.model.similarity(_unhooked(a), _unhooked(other), **self._options)
+
+
+def _unhooked(span: Any) -> Doc:
+    """`Span.as_doc` asks for the span's vector, so it cannot serve to make that vector."""
+    places = {token.i: place for place, token in enumerate(span)}
+    return Doc(
+        span.vocab,
+        words=[token.text for token in span],
+        spaces=[bool(token.whitespace_) for token in span],
+        lemmas=[token.lemma_ for token in span],
+        pos=[token.pos_ for token in span],
+        tags=[token.tag_ for token in span],
+        morphs=[str(token.morph) for token in span],
+        heads=[places.get(token.head.i, places[token.i]) for token in span],
+        deps=[token.dep_ if token.head.i in places else "ROOT" for token in span],
+    )
 
 
 if not Doc.has_extension("rolevec"):

@@ -1,0 +1,121 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.datasets import Datasets
+from rolevec import InputError, deduplicate
+from rolevec.search.rule import Rule
+
+pytestmark = pytest.mark.filterwarnings("ignore::rolevec.RolevecWarning")
+LOOSE = "substitution,addition"
+PAID, PASSIVE = "The bank paid the broker.", "The broker was paid by the bank."
+SWAPPED = "The broker paid the bank."
+POOL = [PAID, PASSIVE, SWAPPED, "the bank paid the broker", "The bank did not pay the broker."]
+POOL += ["The big bank paid the broker.", "The bank paid the dealer.", "The firm paid the dealer."]
+POOL += ["Ship 5 boxes.", "Ship five boxes.", "Ship 6 boxes.", "", "?!", "!?"]
+
+
+def score_if_same(model, a, b, allow, threshold):
+    """The rule, as the docs state it."""
+    if a == b:
+        return 1
+    why = model.explain(a, b)
+    allowed = all(difference.kind in allow.split(",") for difference in why.differences)
+    return why.score if allowed and why.score >= threshold else None
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(st.sampled_from(POOL), max_size=7),
+    st.none() | st.lists(st.sampled_from(POOL), max_size=3),
+    st.sampled_from(["", LOOSE, "number", "role-swap,negation"]),
+    st.sampled_from([0.2, 0.75]),
+)
+def test_it_equals_comparing_each_text_with_every_kept_one(model, texts, against, allow, threshold):
+    result = deduplicate(texts, against=against, allow=allow, threshold=threshold, near_misses=2)
+    assert sorted([*result.kept, *result.duplicates]) == list(range(len(texts)))
+    for position, text in enumerate(texts):
+        earlier = {i: texts[i] for i in result.kept if i < position}
+        others = earlier if against is None else dict(enumerate(against))
+        same = {i: score_if_same(model, t, text, allow, threshold) for i, t in others.items()}
+        assert (position in result.duplicates) == any(same.values())
+        if position in result.duplicates:
+            assert result.scores[position] == pytest.approx(
+                same[result.duplicates[position]], abs=1e-5
+            )
+    plain = deduplicate(texts, against=against, allow=allow, threshold=threshold)
+    assert plain.duplicates == result.duplicates
+
+
+def test_a_chain_does_not_drift(model):
+    a, b, c = "The bank paid the broker.", "The bank paid the farmer.", "The king paid the farmer."
+    threshold = min(model.similarity(a, b), model.similarity(b, c)) - 0.001
+    assert model.similarity(a, c) < threshold
+    assert deduplicate([a, b, c], allow=LOOSE, threshold=threshold).duplicates == {1: 0}
+
+
+def test_all_named_columns_must_match():
+    columns = {"q": [PAID, PASSIVE, PASSIVE, SWAPPED, PAID], "a": ["Yes", "No", "Yes", "Yes", None]}
+    frame = pd.DataFrame(columns, index=[9, 8, 7, 6, 5])
+    for table in columns, frame, frame.to_dict("records"), iter(frame.to_dict("records")):
+        assert deduplicate(table, columns=["q", "a"]).duplicates == {2: 0}
+    assert deduplicate([(PAID, None), (PASSIVE, None)], columns=[0, 1]).duplicates == {1: 0}
+    with pytest.raises(InputError, match="several columns"):
+        deduplicate(frame)
+    with pytest.raises(InputError, match="no column 'z'"):
+        deduplicate(frame, columns="z")
+
+
+def test_texts_come_as_people_hold_them(model):
+    texts = [PAID, SWAPPED, PASSIVE]
+    for held in iter(texts), np.array(texts), pd.DataFrame({"t": texts}), model.parse_all(texts):
+        assert deduplicate(held).duplicates == {2: 0}
+    assert deduplicate("aaa").kept == [0]
+
+
+def test_near_misses_give_the_reason():
+    result = deduplicate([PAID, "It rained.", SWAPPED, PASSIVE], near_misses=5)
+    (miss,) = result.near_misses
+    assert (miss.position, miss.other, miss.differences[0].kind) == (2, 0, "role-swap")
+    (leak,) = deduplicate([SWAPPED], against=["It rained.", PAID], near_misses=5).near_misses
+    assert (leak.position, leak.other) == (0, 1)
+
+
+@pytest.mark.parametrize("allow", ["", LOOSE])
+def test_copies_and_order_numbers_need_one_comparison_for_each_near_copy(monkeypatch, allow):
+    calls, obstacles = [], Rule.obstacles
+    monkeypatch.setattr(Rule, "obstacles", lambda *args: calls.append(args) or obstacles(*args))
+    orders = [f"Cancel order {1000 + i} today." for i in range(300)]
+    result = deduplicate([*orders, "cancel order 1007 today", *[PAID] * 5_000], allow=allow)
+    assert result.duplicates == {300: 7} | dict.fromkeys(range(302, 5_301), 301)
+    assert len(calls) == 1
+
+
+def test_faiss_finds_the_copies_that_exact_search_does(sentences, request):
+    texts = sentences + [text.lower() for text in sentences[::50]]
+    planted = dict(enumerate(range(0, len(sentences), 50), len(sentences)))
+    assert deduplicate(texts, allow=LOOSE, threshold=0.99).duplicates == planted
+    request.getfixturevalue("small_is_large")
+    assert deduplicate(texts, allow=LOOSE, threshold=0.99).duplicates == planted
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"), [({"allow": "typos"}, "Choose from"), ({"threshold": 90}, "0 to 1")]
+)
+def test_wrong_options_are_refused(options, cause):
+    with pytest.raises(InputError, match=cause):
+        deduplicate([PAID], **options)
+
+
+def test_eventsadapt_passives_merge_and_reversals_do_not(shared):
+    actives, passives, reversals = zip(*Datasets(shared).eventsadapt_items(), strict=True)
+
+    def share_merged(others):
+        # The item's number keeps each pair to itself.
+        rows = [(text, str(i)) for side in (actives, others) for i, text in enumerate(side)]
+        return len(deduplicate(rows, columns=[0, 1]).duplicates) / len(actives)
+
+    assert share_merged(passives) >= 0.85
+    assert share_merged(reversals) <= 0.02
