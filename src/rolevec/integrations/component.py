@@ -4,18 +4,23 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from spacy.tokens import Doc, Token
-from spacy.util import minibatch
 
 from rolevec.arrays import Array
 from rolevec.errors import InputError
+from rolevec.inputs import as_texts
 from rolevec.model import as_model
+from rolevec.parallel import batched
 
 
 class Component:
     """Sets `doc._.rolevec`, and takes over `vector` and `similarity` of a Doc and its Spans."""
 
     def __init__(
-        self, language: str, model: str | None, composition: str | None, structure: float | None
+        self,
+        language: str | None,
+        model: str | None,
+        composition: str | None,
+        structure: float | None,
     ) -> None:
         self.model = as_model(model)
         self._options: dict[str, Any] = {"composition": composition, "structure": structure}
@@ -30,8 +35,8 @@ class Component:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1_000) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
-            vectors = self.model.encode(batch, workers=1, **self._options)
+        for batch in batched(docs, batch_size, len):
+            vectors = self.model.encode(as_texts(batch), workers=1, **self._options)
             for doc, vector in zip(batch, vectors, strict=True):
                 doc._.rolevec = vector
                 for hooks in doc.user_hooks, doc.user_span_hooks:
@@ -55,7 +60,7 @@ class Component:
         return self.model.similarity(_unhooked(a), _unhooked(other), **self._options)
 
 
-def _unhooked(span: Any) -> Doc:
+def _unhooked(span: Any) -> Any:
     """`Span.as_doc` asks for the span's vector, so it cannot serve to make that vector."""
     places = {token.i: place for place, token in enumerate(span)}
     return Doc(

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
-from rolevec.composition.base import Composed
+from rolevec.assessment import Tally
+from rolevec.composition.base import Composed, Guesses
 from rolevec.explanation.differences.signature import signature
 from rolevec.inputs import Text
 from rolevec.model import BATCH, Model
@@ -32,6 +33,12 @@ def in_batches(
 def encoded(model: Model, texts: Sequence[Text]) -> Composed:
     """Vectors with their guesses, which the caller warns of, once."""
     return model._encode(None, None, list(texts))
+
+
+def warn_of(guesses: list[Guesses]) -> None:
+    tally = Tally()
+    tally.add(guesses)
+    tally.warn()
 
 
 def block_of(parse: Parse, allow: frozenset[str] = frozenset()) -> int:

@@ -32,7 +32,7 @@ class Cache:
         """The exact scores of the k nearest rows, best first."""
         with self._lock:
             self._catch_up(db)
-            wanted = k if isinstance(self._finder, Exact) else 150 + 10 * k
+            wanted = k if isinstance(self._finder, Exact) else 10 * max(k, 10)
             asked = 2 * wanted
             while True:
                 places = self._finder.shortlists(query[None], asked)[0]

@@ -68,8 +68,13 @@ def _holds_text(table: Table, place: int) -> bool:
     parts = name_parts(table.header[place]) if table.header else []
     if not cells or is_numeric(cells) or "id" in parts:
         return False
-    phrases = sum(sum(map(str.isalpha, cell.split()[:-1])) > 0 for cell in cells)
-    return phrases > 0.3 * len(cells) or not TEXT_NAMES.isdisjoint(parts)
+    return sum(map(_is_phrase, cells)) > 0.3 * len(cells) or not TEXT_NAMES.isdisjoint(parts)
+
+
+def _is_phrase(cell: str) -> bool:
+    *before, last = cell.split()
+    unspaced = len(last) > 12 and not last.isascii()  # As in Chinese
+    return unspaced or any(word.rstrip(",.!?:").isalpha() for word in before)
 
 
 def _checked_ids(table: Table, place: int) -> list[str]:

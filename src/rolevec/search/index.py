@@ -10,12 +10,11 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from rolevec.assessment import Tally
 from rolevec.errors import InputError, RolevecWarning, StrPath
 from rolevec.inputs import Text, as_text
 from rolevec.model import Model, as_model
 from rolevec.search import entries
-from rolevec.search.analysis import block_of, digest, encoded, unpacked
+from rolevec.search.analysis import block_of, digest, encoded, unpacked, warn_of
 from rolevec.search.cache import STEP, Cache
 from rolevec.search.database import Connection, Database, count, get_about, scores_of, set_about
 from rolevec.search.entries import Id
@@ -114,10 +113,9 @@ class Index:
         if text is None and roles:
             with self._checked(self._database.reading) as db:
                 return list(islice(self._hits(db, rows_with(db, self.model, roles), None), k))
-        parse, tally = self.model.parse(as_text(text)), Tally()
+        parse = self.model.parse(as_text(text))
         (vector,), guesses = encoded(self.model, [parse])
-        tally.add(guesses)
-        tally.warn()
+        warn_of(guesses)
         if not vector.any():
             return []
         with self._checked(self._database.reading) as db:

@@ -50,7 +50,7 @@ class Quantised:
         sample = _even(sample)
         dim = sample.shape[1]
         recipe = f"IVF{lists}," * bool(lists) + f"PQ{dim // 2}x4fs"
-        index = faiss.index_factory(dim, recipe, faiss.METRIC_INNER_PRODUCT)
+        index: Any = faiss.index_factory(dim, recipe, faiss.METRIC_INNER_PRODUCT)
         index.pq.cp.niter = 8
         if lists:
             index.cp.niter, index.nprobe = 8, 16

@@ -4,16 +4,19 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
+from rolevec.arrays import unit
+from rolevec.composition.base import Composed
 from rolevec.errors import InputError
 from rolevec.explanation.differences.find import differences
 from rolevec.inputs import Text
 from rolevec.model import Model
-from rolevec.search.analysis import encoded
+from rolevec.search.analysis import warn_of
 from rolevec.search.database import AMONG, Connection
 from rolevec.syntax.parse import Parse
 
 ROLES = ("agent", "patient", "recipient")
-LEAST_FIT = 0.3  # Below this cosine, two words are not taken for each other.
+# Below this cosine, two words are not taken for each other. Unrelated verbs lie nearer than nouns.
+LEAST_FIT = {"NOUN": 0.2, "VERB": 0.3}
 StoredLink = tuple[int, str, str, str]  # The verb's place, the role, the noun's lemma, the verb's
 Clause = list[tuple[str, str]]  # Each slot, which is a role or "verb", with its lemma
 
@@ -30,7 +33,7 @@ def rows_with(db: Connection, model: Model, query: Mapping[str, Text]) -> dict[i
     clauses = _clauses(db, wanted.get("verb") or next(iter(wanted.values())))
     for each in wanted.values():
         each.measure({w for c in clauses.values() for slot, w in c if each.could_fill(slot)})
-        clauses = {key: c for key, c in clauses.items() if each.fit_in(c) >= LEAST_FIT}
+        clauses = {key: c for key, c in clauses.items() if each.fit_in(c)}
     scores: dict[int, float] = {}
     for (row, _), clause in clauses.items():
         score = sum(each.fit_in(clause) for each in wanted.values()) / len(wanted)
@@ -39,7 +42,7 @@ def rows_with(db: Connection, model: Model, query: Mapping[str, Text]) -> dict[i
 
 
 class _Wanted:
-    """One word of a query, and how well each stored word fits it."""
+    """One word of a query, and how well each stored word fits it: 0 if not at all."""
 
     def __init__(self, model: Model, slot: str, text: Text) -> None:
         self.model, self.slot = model, slot
@@ -50,7 +53,8 @@ class _Wanted:
         if not heads:
             raise InputError(f"The {slot} {str(text)!r} has no word. Give one, or leave it out.")
         self._word = self._alone(heads[-1])
-        self._vector = encoded(model, [self._word]).vectors[0]
+        (self._vector,), (guess,) = self._composed([self._word])
+        warn_of([guess._replace(reason=None)])
         self.fits = dict.fromkeys([heads[-1], str(text).strip().lower()], 1.0)
 
     def could_fill(self, slot: str) -> bool:
@@ -60,16 +64,21 @@ class _Wanted:
         new = [self._alone(word) for word in words if word not in self.fits]
         for start in range(0, len(new), 1_000):
             batch = new[start : start + 1_000]
-            fits = encoded(self.model, batch).vectors @ self._vector
+            fits = self._composed(batch).vectors @ self._vector
             for word, fit in zip(batch, fits.tolist(), strict=True):
-                opposite = fit >= LEAST_FIT and self._is_opposite(word)
-                self.fits[word.tokens.lemmas[0]] = 0 if opposite else fit
+                is_near = fit >= LEAST_FIT[self._pos] and not self._is_opposite(word)
+                self.fits[word.tokens.lemmas[0]] = fit if is_near else 0
 
     def fit_in(self, clause: Clause) -> float:
         """0 if the word fits another role better: then the clause says something else."""
         fits = [(self.fits[w], slot == self.slot) for slot, w in clause if self.could_fill(slot)]
         fit, in_place = max(fits)
         return fit if in_place else 0
+
+    def _composed(self, words: list[Parse]) -> Composed:
+        """Unlike `encode`, this keeps the guess at a rare word, as at "lender" from "lend"."""
+        vectors, guesses = self.model._composition(None).compose_all(words)
+        return Composed(unit(vectors), guesses)
 
     def _is_opposite(self, word: Parse) -> bool:
         found = differences(self._word, word, opposites=self.model.opposites)
@@ -86,7 +95,7 @@ def _clauses(db: Connection, first: _Wanted) -> dict[tuple[int, int], Clause]:
         column, where, values = "verb", "TRUE", []
     words = [w for (w,) in db.execute(f"SELECT DISTINCT {column} FROM links WHERE {where}", values)]
     first.measure(words)
-    fitting = json.dumps([word for word in words if first.fits[word] >= LEAST_FIT])
+    fitting = json.dumps([word for word in words if first.fits[word]])
     places = f"SELECT row, place FROM links WHERE {where} AND {column} {AMONG}"
     clauses: dict[tuple[int, int], Clause] = defaultdict(list)
     for row, place, role, word, verb in db.execute(

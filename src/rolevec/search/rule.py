@@ -45,5 +45,6 @@ class Rule:
         """The differences that are not allowed."""
         if str(a) == str(b):
             return []
-        found = differences(*self.model.parse_all([a, b]), opposites=self.model.opposites)
+        first, second = self.model.parse_all([a, b])
+        found = differences(first, second, self.model.opposites)
         return [difference for difference in found if difference.kind not in self.allow]

@@ -1,0 +1,125 @@
+"""What the rule for "the same" merges, and what reranking gains, beside the peers.
+
+python -m benchmarks.dedupe SHARED --calibrate   # rewrites the default thresholds
+python -m benchmarks.dedupe SHARED               # rewrites the table in docs/dedupe.md
+python -m benchmarks.dedupe SHARED --rerank      # rewrites the table in docs/search.md
+"""
+
+import argparse
+import json
+import warnings
+from pathlib import Path
+
+import numpy as np
+from scipy.stats import spearmanr
+
+import rolevec
+from benchmarks.datasets import DATA, Datasets, roles_dev_rows
+from benchmarks.pages import markdown, rewrite
+from benchmarks.peers import MiniLM, Static
+from rolevec.arrays import Array
+from rolevec.search.calibration import mergeable_scores
+from rolevec.search.rule import THRESHOLDS, Rule
+
+DOCS = Path(__file__).parents[1] / "docs"
+LOOSE = "substitution,addition"
+PEER_THRESHOLD = 0.9  # SemHash's default
+Pairs = list[tuple[str, str]]
+
+
+def calibrate(data: Datasets) -> None:
+    sets = [data.stsb_tuning(split) for split in ("train", "dev")]
+    rated = [each for part in sets for each in zip(part.pairs, part.gold, strict=True)]
+    ordinary = [(pair, gold >= 4) for pair, gold in rated if not 3 <= gold < 4]
+    # Few of those have no differences, so the strict rule needs more to go by.
+    foiled = [
+        ((row["target"], row[other]), other == "paraphrase")
+        for row in roles_dev_rows()
+        for other in ("paraphrase", "foil")
+    ]
+    thresholds, rows = {}, []
+    for name, allow, precision, labelled in [
+        ("strict", "", 0.95, ordinary + foiled),
+        ("loose", LOOSE, 0.9, ordinary),
+    ]:
+        found = rolevec.calibrate(*zip(*labelled, strict=True), precision=precision, allow=allow)
+        thresholds[name] = found.threshold
+        figures = found.threshold, precision, found.precision, found.recall
+        rows.append([f"`{allow}`" if allow else "nothing", *(f"{x:.3f}" for x in figures)])
+    THRESHOLDS.write_text(json.dumps(thresholds) + "\n", encoding="utf-8")
+    header = ["Allowed", "Threshold", "Wanted precision", "Held-out precision", "Held-out recall"]
+    publish("dedupe.md", "thresholds", markdown(header, rows))
+
+
+def pair_sets(data: Datasets, paws_size: int) -> dict[str, Pairs]:
+    events, stsb, paws = data.eventsadapt_items(), data.stsb("test"), data.paws_dev()
+    labelled = list(zip(paws.pairs, paws.gold, strict=True))[:paws_size]
+    rated = list(zip(stsb.pairs, stsb.gold, strict=True))
+    sets = {
+        "EventsAdapt, active and passive": [(active, passive) for active, passive, _ in events],
+        "PAWS, paraphrases": [pair for pair, same in labelled if same],
+        "STS Benchmark, rated 4.5 or more": [pair for pair, gold in rated if gold >= 4.5],
+        "✗ EventsAdapt, roles reversed": [(active, reversal) for active, _, reversal in events],
+        "✗ PAWS, not paraphrases": [pair for pair, same in labelled if not same],
+        "✗ STS Benchmark, rated under 3": [pair for pair, gold in rated if gold < 3],
+    }
+    if (changes := DATA / "one-word-changes.tsv").exists():
+        sets["✗ One word changed"] = rolevec.read_pairs(changes, columns="a,b").pairs
+    return sets
+
+
+def merges(data: Datasets, paws_size: int) -> None:
+    rules = [Rule.of(rolevec.load(), allow) for allow in ("", LOOSE)]
+    peers, rows = [Static(), MiniLM()], []
+    for name, pairs in pair_sets(data, paws_size).items():
+        merged = [mergeable_scores(rule, pairs) >= rule.floor for rule in rules]
+        merged += [peer.score(pairs) >= PEER_THRESHOLD for peer in peers]
+        rows.append([name, f"{len(pairs):,}", *(f"{each.mean():.1%}" for each in merged)])
+    header = ["Pairs", "Count", "rolevec", f"with `--allow {LOOSE}`", "Static", "MiniLM"]
+    publish("dedupe.md", "merges", markdown(header, rows))
+
+
+def rerank(data: Datasets) -> None:
+    model, peer, rows = rolevec.load(), MiniLM(), []
+    for name, rated in {"STS3k": data.sts3k_test(), "STS Benchmark": data.stsb("test")}.items():
+        before = peer.score(rated.pairs)
+        parses = list(model.parse_all(text for pair in rated.pairs for text in pair))
+        cases = zip(parses[::2], parses[1::2], before, strict=True)
+        after = np.array([model.rerank(a, [b], [score])[0].score for a, b, score in cases])
+        old, new = (spearman(rated.gold, scores) for scores in (before, after))
+        rows.append([name, f"{len(after):,}", f"{old:.1f}", f"{new:.1f}", f"{new - old:+.1f}"])
+    header = ["Test set", "Pairs", "MiniLM", "Reranked", "Change"]
+    publish("search.md", "rerank", markdown(header, rows))
+
+
+def spearman(gold: Array, scores: Array) -> float:
+    return 100 * spearmanr(gold, scores).statistic
+
+
+def publish(page: str, section: str, table: str) -> None:
+    print(table)
+    rewrite(DOCS / page, {section: table})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("--paws", type=int, default=2_000, help="how many of its 8,000 pairs")
+    task = parser.add_mutually_exclusive_group()
+    task.add_argument("--calibrate", action="store_true")
+    task.add_argument("--rerank", action="store_true")
+    options = parser.parse_args()
+    warnings.simplefilter("ignore", rolevec.RolevecWarning)
+    data = Datasets(options.shared)
+    if options.calibrate:
+        calibrate(data)
+    elif options.rerank:
+        rerank(data)
+    else:
+        merges(data, options.paws)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,219 @@
+"""Search and deduplication at scale. It rewrites the tables in docs/search.md and docs/dedupe.md.
+
+    python -m benchmarks.search SHARED [--size 300000]
+
+Each part runs in a fresh process. It exits with status 1 if a target is missed.
+"""
+
+import argparse
+import multiprocessing
+import os
+import platform
+import random
+import sqlite3
+import sys
+import tempfile
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from statistics import mean, median
+from typing import Any
+
+import numpy as np
+import psutil
+
+import rolevec
+from benchmarks.pages import markdown, rewrite
+from recipes.sentences import sample
+from rolevec.search import nearest
+from rolevec.search.database import FILE, as_arrays
+
+DOCS = Path(__file__).parents[1] / "docs"
+LOOSE = "substitution,addition"
+QUERIES, PLANTED = 200, 100
+SHARES = {"enwiki": 12, "fiction-clic": 4, "oanc": 2, "tatoeba": 1}  # Words for each text wanted
+
+
+@contextmanager
+def measured() -> Iterator[dict[str, float]]:
+    """Seconds on the clock, and the peak of memory in GB over this process and its workers."""
+    result, done, process = {"memory": 0.0}, threading.Event(), psutil.Process()
+
+    def watch() -> None:
+        while True:
+            with suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                used = sum(each.memory_info().rss for each in family) / 1e9
+                result["memory"] = max(result["memory"], used)
+            if done.wait(0.5):
+                return
+
+    (watcher := threading.Thread(target=watch, daemon=True)).start()
+    start = time.perf_counter()
+    yield result
+    result["seconds"] = time.perf_counter() - start
+    done.set()
+    watcher.join()
+
+
+def timed(function: Callable[[Any], Any], arguments: list[Any]) -> tuple[float, list[Any]]:
+    """The median in milliseconds, and the results."""
+    times, results = [], []
+    for argument in arguments:
+        start = time.perf_counter()
+        results.append(function(argument))
+        times.append(1000 * (time.perf_counter() - start))
+    return median(times), results
+
+
+def dedupe(texts: list[str], allow: str) -> tuple[dict[str, float], dict[int, int]]:
+    rolevec.deduplicate(["Dogs bark.", "dogs bark"])  # Loading the model is not timed.
+    with measured() as cost:
+        result = rolevec.deduplicate(texts, allow=allow)
+    return cost, result.duplicates
+
+
+def build(folder: Path, texts: list[str]) -> dict[str, float]:
+    index = rolevec.Index(folder)
+    with measured() as cost:
+        index.add(texts)
+    return cost | {"disk": sum(file.stat().st_size for file in folder.iterdir()) / 1e9}
+
+
+def use(folder: Path, queries: list[str]) -> dict[str, float]:
+    index = rolevec.Index(folder)
+    index.model.encode(queries[:1])
+    with measured() as cost:
+        first, _ = timed(index.search, queries[:1])
+        search, hits = timed(index.search, queries)
+        match, _ = timed(index.match, queries)
+    roles, _ = timed(lambda verb: index.search(agent="army", verb=verb), ["attack", "say", "buy"])
+
+    with closing(sqlite3.connect(folder / FILE)) as db:
+        vectors = index.model.encode(queries)
+        _, stored = as_arrays(db.execute("SELECT * FROM vectors"), vectors.shape[1])
+    exact, tenths = timed(lambda vector: np.partition(stored @ vector, -10)[-10], list(vectors))
+    recall = mean(
+        sum(hit.score >= tenth - 1e-6 for hit in found) / 10
+        for found, tenth, vector in zip(hits, tenths, vectors, strict=True)
+        if vector.any()
+    )
+    add, _ = timed(index.add, queries[:50])
+    times = {"first": first, "search": search, "match": match, "roles": roles, "add": add}
+    return times | {"exact": exact, "recall": recall, "memory": cost["memory"]}
+
+
+def orders(count: int) -> tuple[list[str], dict[int, int]]:
+    """Texts that differ only in a number, and then some of them again in other capitals."""
+    texts = [f"Please cancel my order {100_000 + i} and refund the payment." for i in range(count)]
+    originals = random.Random(0).sample(range(count), PLANTED)
+    planted = [texts[i].lower().rstrip(".") for i in originals]
+    return texts + planted, dict(enumerate(originals, count))
+
+
+def _start(size: int) -> None:
+    warnings.simplefilter("ignore", rolevec.RolevecWarning)
+    nearest.LARGE = min(nearest.LARGE, size // 2)  # A small trial takes the same path.
+
+
+def fresh(size: int, function: Callable[..., Any], *arguments: Any) -> Any:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start, (size,)) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def dedupe_table(texts: list[str], loose: bool) -> tuple[str, dict[str, bool]]:
+    size, tenth = len(texts), len(texts) // 10
+    numbered, planted = orders(tenth)
+    runs = {
+        "small": ("Corpus sentences", texts[:tenth], ""),
+        "large": ("Corpus sentences", texts, ""),
+        "loose": (f"The same, with `--allow {LOOSE}`", texts if loose else texts[:tenth], LOOSE),
+        "copies": ("Copies of one text", texts[:1] * tenth, ""),
+        "orders": (f"Order numbers, with {PLANTED} near copies planted", numbered, ""),
+    }
+    rows, costs, dropped = [], {}, {}
+    for key, (name, given, allow) in runs.items():
+        costs[key], dropped[key] = fresh(size, dedupe, given, allow)
+        figures = f"{costs[key]['seconds']:.1f} s", f"{costs[key]['memory']:.2f} GB"
+        rows.append([name, f"{len(given):,}", f"{len(dropped[key]):,}", *figures])
+    seconds = {key: cost["seconds"] for key, cost in costs.items()}
+    growth, scale = seconds["large"] / seconds["small"], 1e6 / size
+    memory = (costs["large"]["memory"] - costs["small"]["memory"]) * 1e6 / (size - tenth)
+    table = markdown(["Texts", "Count", "Dropped", "Time", "Peak memory"], rows) + (
+        f"\nTen times the sentences take {growth:.1f} times as long. In proportion, each million "
+        f"rows take\n{scale * seconds['large'] / 60:.1f} minutes, and {memory:.1f} GB beyond the "
+        f"model's own memory.\n{machine()}\n"
+    )
+    return table, {
+        "dedupe stays under 3 GB": costs["large"]["memory"] < 3,
+        "dedupe time grows at most 15 times": growth <= 15,
+        "copies and order numbers take at most twice as long as sentences": (
+            max(seconds["copies"], seconds["orders"]) <= 2 * seconds["small"]
+        ),
+        "the planted copies, and no others, are dropped": dropped["orders"] == planted,
+    }
+
+
+def search_table(texts: list[str], queries: list[str]) -> tuple[str, dict[str, bool]]:
+    size, scale = len(texts), 1e6 / len(texts)
+    with tempfile.TemporaryDirectory() as folder:
+        built = fresh(size, build, Path(folder), texts)
+        used = fresh(size, use, Path(folder), queries)
+    rows = [
+        ["`search`, from text to hits", f"{used['search']:.1f} ms"],
+        ["Its recall@10", f"{used['recall']:.3f}"],
+        ["For comparison, an exact NumPy scan of vectors in memory", f"{used['exact']:.1f} ms"],
+        ["The first search of a process, once the model is loaded", f"{used['first']:,.0f} ms"],
+        ["`match`", f"{used['match']:.1f} ms"],
+        ["A search by agent and verb", f"{used['roles']:,.0f} ms"],
+        ["`add` of one text", f"{used['add']:.1f} ms"],
+        ["Memory while searching, with the model", f"{used['memory']:.2f} GB"],
+        ["Building", f"{built['seconds']:.0f} s, {built['memory']:.2f} GB"],
+    ]
+    table = markdown([f"{size:,} corpus sentences", "Measured"], rows) + (
+        f"\nIn proportion, each million rows take {scale * built['seconds'] / 60:.1f} minutes to "
+        f"add, and {scale * built['disk']:.1f} GB of disk.\n{machine()}\n"
+    )
+    return table, {
+        "a search takes under 20 ms": used["search"] < 20,
+        "recall@10 is at least 0.95": used["recall"] >= 0.95,
+        "adding one text takes under 50 ms": used["add"] < 50,
+    }
+
+
+def machine() -> str:
+    return f"Measured on {os.cpu_count()} cores ({platform.machine()}, {platform.system()})."
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("--size", type=int, default=300_000)
+    parser.add_argument("--loose", action="store_true", help="run --allow at full size too")
+    options = parser.parse_args()
+    wanted = options.size + QUERIES
+    texts = sample(options.shared, {name: n * wanted for name, n in SHARES.items()}, longest=30)
+    if len(texts) < wanted:
+        sys.exit(f"The sample has only {len(texts):,} sentences. Give a smaller --size.")
+    queries, texts = texts[:QUERIES], texts[QUERIES:wanted]
+    missed = []
+    for page, run in [
+        ("search.md", lambda: search_table(texts, queries)),
+        ("dedupe.md", lambda: dedupe_table(texts, options.loose)),
+    ]:
+        table, targets = run()
+        print(table, flush=True)
+        rewrite(DOCS / page, {"scale": table})
+        missed += [target for target, met in targets.items() if not met]
+    if missed:
+        sys.exit(f"Missed: {'; '.join(missed)}.")
+
+
+if __name__ == "__main__":
+    main()
