@@ -1,5 +1,7 @@
 """Run a function over a stream of batches, here, on all cores, or on a Dask cluster."""
 
+import signal
+import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -16,6 +18,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 WORTH_WORKERS = 30_000  # Fewer items are done before other processes would have started.
 TIMEOUT = 10  # seconds, for a scheduler to answer
+IDLE = 60  # seconds, after which a worker ends, as it must if its parent was killed
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
@@ -76,9 +79,18 @@ def _on_this_machine(
     from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
     # Unlike multiprocessing, loky does not run the user's script again in each worker.
-    pool = ProcessPoolExecutor(workers, env=ONE_THREAD)
+    deaf = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for this process.
+    pool = ProcessPoolExecutor(workers, timeout=IDLE, initializer=deaf, env=ONE_THREAD)
+
+    def submit(batch: list[T]) -> Any:
+        future = pool.submit(function, batch)
+        # loky's queue has room for two batches a worker. It cannot shut down with one outside it.
+        while not (future.running() or future.done()):
+            time.sleep(0.0005)
+        return future
+
     try:
-        yield from _in_order(partial(pool.submit, function), batches, 3 * workers)
+        yield from _in_order(submit, batches, 2 * workers)
     except BrokenProcessPool as error:
         message = "A worker died, perhaps for want of memory. Try fewer workers, or 1."
         raise InputError(message) from error
@@ -126,4 +138,7 @@ def connected(scheduler: str) -> Iterator[Any]:
         message = f"The scheduler at {scheduler} has gone. Start it, and run this again."
         raise InputError(message) from error
     finally:
+        # Closed while it tries to reconnect, which it does for TIMEOUT, Dask prints a traceback.
+        while client.status == "connecting":
+            time.sleep(0.1)
         client.close()

@@ -1,10 +1,10 @@
 """Gather finished shards into the components of a model folder."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from safetensors import SafetensorError
 
 from rolevec.arrays import Array, pack, unit
 from rolevec.composition.lexicon import find_word
@@ -14,7 +14,7 @@ from rolevec.spaces.space import Space
 from rolevec.syntax.derivation import INTRANSITIVE, TRIPLE
 from rolevec.training.spaces import OPERATIONS
 from rolevec.training.vocabulary import Vocabulary
-from rolevec.training.work import read
+from rolevec.training.work import Arrays, read
 
 
 class Trained(NamedTuple):
@@ -24,46 +24,55 @@ class Trained(NamedTuple):
     shared: Path
 
 
-def write_model(folder: Path, trained: Trained | None, given: Space | None, precision: str) -> None:
-    def write(name: str, arrays: dict[str, Array]) -> None:
-        if arrays:
-            write_component(folder / f"{name}.safetensors", arrays.items())
-
+def components(trained: Trained | None, given: Space | None, precision: str) -> dict[str, Arrays]:
+    """The arrays of each file of the model. What could not be fitted has none."""
+    found: dict[str, Arrays] = {}
+    if trained:
+        for name, path in trained.spaces.items():
+            found[name] = _own_space(path, trained.vocabulary, precision)
+        shared = read(trained.shared)
+        if "slots" in shared:
+            found["full-additive"] = stored("slots", shared.pop("slots"), precision)
+        plf, found["lexical-function"] = _matrices(trained.fitted)
+        for name, matrix in shared.items():
+            plf |= stored(name, matrix, precision)
+        found["plf"] = plf
     if given is not None:
-        write("space", _given_space(given, trained))
-    if trained is None:
-        return
-    words = {"words": pack(trained.vocabulary.words)}
-    words["frequencies"] = trained.vocabulary.frequencies.astype(np.float32)
-    for name, path in trained.spaces.items():
-        if name != "space" or given is None:
-            arrays = {key: array for key, array in read(path).items() if key not in OPERATIONS}
-            if "vectors" in arrays:
-                arrays |= stored("vectors", arrays["vectors"], precision)
-            write(name, words | arrays)
-
-    shared = read(trained.shared)
-    if "slots" in shared:
-        write("full-additive", stored("slots", shared.pop("slots"), precision))
-    plf = dict(_matrices(trained.fitted, lexical_function=False))
-    for name, matrix in shared.items():
-        plf |= stored(name, matrix, precision)
-    write("plf", plf)
-    write("lexical-function", dict(_matrices(trained.fitted, lexical_function=True)))
+        found["space"] = _given_space(given, trained)
+    return {name: arrays for name, arrays in found.items() if arrays}
 
 
-def _matrices(fitted: list[Path], *, lexical_function: bool) -> Iterator[tuple[str, Array]]:
-    """The lexical function shares its adjectives and determiners with PLF."""
+def write_components(folder: Path, parts: dict[str, Arrays]) -> None:
+    for name, arrays in parts.items():
+        try:
+            write_component(folder / f"{name}.safetensors", arrays.items())
+        except SafetensorError as error:  # This is how it reports a full disk.
+            raise OSError(f"The model could not be written: {error}") from error
+
+
+def _own_space(path: Path, vocabulary: Vocabulary, precision: str) -> Arrays:
+    arrays = {name: array for name, array in read(path).items() if name not in OPERATIONS}
+    if "vectors" in arrays:  # An unreduced space is sparse, and is stored as it is.
+        arrays |= stored("vectors", arrays["vectors"], precision)
+    frequencies = vocabulary.frequencies.astype(np.float32)
+    return {"words": pack(vocabulary.words), "frequencies": frequencies, **arrays}
+
+
+def _matrices(fitted: list[Path]) -> tuple[dict[str, Array], dict[str, Array]]:
+    """PLF's, and the lexical function's. That shares its adjectives and determiners with PLF."""
+    plf, lexical_function = dict[str, Array](), dict[str, Array]()
     for path in fitted:
         for name, array in read(path).items():
-            own = name.partition(" ")[0] in (INTRANSITIVE, TRIPLE)
-            if own == lexical_function and not name.startswith("sample_"):
-                yield name, array
+            if name.partition(" ")[0] in (INTRANSITIVE, TRIPLE):
+                lexical_function[name] = array
+            elif not name.startswith("sample_"):
+                plf[name] = array
+    return plf, lexical_function
 
 
-def _given_space(given: Space, trained: Trained | None) -> dict[str, Array]:
-    """A user's vectors are all kept, at length 1. Without a corpus, no word counts as more frequent."""
-    frequencies = np.zeros(len(given) + 1, np.float32)
+def _given_space(given: Space, trained: Trained | None) -> Arrays:
+    """All of a user's vectors, at length 1. Without a corpus, all words are equally rare."""
+    frequencies = np.zeros(len(given) + 1, np.float32)  # The last takes the words not found.
     if trained:
         rows = [find_word(given.index, word) for word in trained.vocabulary.words]
         frequencies[rows] = trained.vocabulary.frequencies

@@ -74,8 +74,15 @@ def runner(work: Path, workers: int | None, scheduler: str | None, size: int) ->
         address = scheduler or stack.enter_context(local_cluster(workers, work / "dask"))
         client = stack.enter_context(connected(address))
         if scheduler:
-            client.run(_check_worker, work, RULES)
+            _check_workers(client, work)
         yield Runner(work, client)
+
+
+def _check_workers(client: Any, work: Path) -> None:
+    try:
+        client.run(_check_worker, work, RULES)
+    except ImportError as error:
+        raise InputError(f"A worker lacks {error.name}. Install rolevec on each.") from error
 
 
 def _check_worker(work: Path, rules: str) -> None:

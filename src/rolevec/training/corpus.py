@@ -14,7 +14,7 @@ import numpy as np
 from rolevec.arrays import pack, unpack
 from rolevec.errors import InputError
 from rolevec.formats.conllu import looks_like_conllu, read_trees
-from rolevec.formats.text import plain_name, read_lines
+from rolevec.formats.text import open_bytes, plain_name, read_lines
 from rolevec.syntax.labels import check_labels
 from rolevec.syntax.parser import Parser, load_parser
 from rolevec.syntax.tree import Tokens, Tree
@@ -34,14 +34,25 @@ class Cut(NamedTuple):
 
 def cut(source: Path, work: Path, encoding: str | None, size: int) -> list[Cut]:
     """Shards of about `size` words. Each is named by its text, so only changed ones are new."""
-    with source.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    with open_bytes(source):  # On a cluster, this is where a worker finds that it lacks the file.
+        digest = _digest(source)
     path = shard_path(work, "cuts", digest, plain_name(source).suffix, encoding, size)
-    cuts = unpack(read(ensure(path, _cut, source, work, encoding, size))["cuts"])
+    if path.exists() and not all(c.shard.exists() for c in _listed(path, source, work)):
+        path.unlink(missing_ok=True)
+    return _listed(ensure(path, _cut, source, digest, work, encoding, size), source, work)
+
+
+def _digest(source: Path) -> str:
+    with source.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _listed(path: Path, source: Path, work: Path) -> list[Cut]:
+    cuts = unpack(read(path)["cuts"])
     return [Cut(work / "text" / name, source, line, conllu) for name, line, conllu in cuts]
 
 
-def _cut(source: Path, work: Path, encoding: str | None, size: int) -> Arrays:
+def _cut(source: Path, digest: str, work: Path, encoding: str | None, size: int) -> Arrays:
     lines = (line for _, line in read_lines(source, encoding))
     first = list(islice(lines, 200))
     conllu = plain_name(source).suffix.lower() == ".conllu" or looks_like_conllu(first)
@@ -52,6 +63,10 @@ def _cut(source: Path, work: Path, encoding: str | None, size: int) -> Arrays:
             path = shard_path(work, "text", hashlib.sha256(text).hexdigest())
             cuts.append((ensure(path, _compressed, text).name, number, conllu))
         number += len(stretch)
+    if _digest(source) != digest:
+        raise InputError(
+            "It changed while it was being read. Train again when it is whole.", source
+        )
     return {"cuts": pack(cuts)}
 
 
@@ -74,6 +89,7 @@ def _stretches(lines: Iterable[str], size: int, conllu: bool) -> Iterator[list[s
 def parse(cut: Cut, parser: str | Path | None, fingerprint: str) -> Arrays:
     lines = zlib.decompress(read(cut.shard)["text"].tobytes()).decode().split("\n")
     skipped: list[InputError] = []
+    trees: Iterator[Tree]
     if cut.conllu:
         trees = (t for t, _ in read_trees(enumerate(lines, cut.first_line), cut.source, skipped))
     else:

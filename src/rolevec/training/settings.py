@@ -1,11 +1,21 @@
 """What `train` can be told."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
+
+import numpy as np
 
 from rolevec.errors import InputError, check_choice
 from rolevec.spaces.operations import WEIGHTINGS
 
 MAX_WORDS = 500_000  # Three word numbers and a slot share one 64-bit phrase key.
+_LARGE = 2**32 - 1
+# Any other number is from 1.
+_RANGES = {"vocabulary": (2, MAX_WORDS), "window": (1, 50), "smoothing": (0.01, 1), "power": (0, 2)}
+_RANGES |= dict.fromkeys(
+    ("function_words", "matrices", "rank", "tensors", "penalties", "seed"), (0, _LARGE)
+)
 
 
 @dataclass(frozen=True)
@@ -36,18 +46,31 @@ class TrainingSettings:
         check_choice("weighting", self.weighting, WEIGHTINGS)
         check_choice("multiplicative space", self.multiplicative_space, ("svd", "nmf", "ppmi"))
         check_choice("precision", self.precision, ("int8", "float16", "float32"))
-        may_be_zero = {"function_words", "matrices", "rank", "tensors", "seed", "power"}
-        for name, value in vars(self).items():
-            if type(value) in (int, float) and not (
-                value > 0 or (value == 0 and name in may_be_zero)
-            ):
-                raise InputError(f"The setting {name} is {value}. Give a positive number.")
-        if self.smoothing > 1:
-            raise InputError(f"The smoothing is {self.smoothing}. Give a number up to 1.")
-        if not self.penalties or min(self.penalties) < 0:
-            raise InputError("Give one or more penalties, none of them negative.")
+        for item in fields(self):
+            if item.type in (int, float):
+                _check_number(item.name, getattr(self, item.name), item.type is int)
+        if not self.penalties:
+            raise InputError("Give one or more penalties.")
+        for penalty in self.penalties:
+            _check_number("penalties", penalty, False)
         if self.vocabulary + self.function_words > MAX_WORDS:
             raise InputError(f"The vocabulary can have at most {MAX_WORDS:,} words in all.")
+
+    def changed(self, options: Mapping[str, Any]) -> Self:
+        for name in options:
+            check_choice("option", name, vars(self))
+        # NumPy's numbers, as from a parameter grid, become Python's.
+        plain = {k: v.item() if isinstance(v, np.generic) else v for k, v in options.items()}
+        if "penalties" in plain:
+            plain["penalties"] = tuple(np.ravel(plain["penalties"]).tolist())
+        return replace(self, **plain)
+
+
+def _check_number(name: str, value: Any, whole: bool) -> None:
+    low, high = _RANGES.get(name, (1, _LARGE))
+    if type(value) not in ((int,) if whole else (int, float)) or not low <= value <= high:
+        limits = f"from {low}" + f" to {high}" * (high < _LARGE)
+        raise InputError(f"{name} is {value!r}. Give a {'whole ' * whole}number {limits}.")
 
 
 # PLF 3.2. The paper sets no limit on matrices; these keep a model to about a gigabyte.

@@ -1,11 +1,8 @@
 """`train`: a corpus, or a user's vectors, to a model folder."""
 
-import dataclasses
 import hashlib
-import os
-import shutil
-import sys
-from collections.abc import Iterable, Mapping
+import warnings
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,22 +10,22 @@ import numpy as np
 
 from rolevec.arrays import Array
 from rolevec.composition import settings as composing
+from rolevec.composition.catalogue import NEEDS
 from rolevec.composition.lexicon import find_word
-from rolevec.errors import InputError, StrPath, check_choice
+from rolevec.errors import InputError, RolevecWarning, StrPath, check_choice
 from rolevec.folder import check_target, writing_folder
-from rolevec.formats.text import open_bytes
-from rolevec.formats.vectors import read_vectors
 from rolevec.model import Model, load
+from rolevec.parallel import check_workers
 from rolevec.spaces.matrices import dense
 from rolevec.spaces.space import Space
-from rolevec.syntax.language import Language, english, parse_language, read_language
-from rolevec.syntax.parser import BUNDLED, load_parser, located
-from rolevec.training import assemble, spaces, stages
+from rolevec.training import assemble, sources, spaces, stages
 from rolevec.training.cluster import Runner, runner
 from rolevec.training.progress import say
 from rolevec.training.settings import PRESETS, TrainingSettings
 from rolevec.training.vocabulary import Vocabulary, read_vocabulary
-from rolevec.training.work import ensure, shard_path
+from rolevec.training.work import Arrays, DamagedShard, ensure, shard_path
+
+Components = dict[str, Arrays]
 
 
 def train(
@@ -51,42 +48,85 @@ def train(
     `options` shape the training and `settings` the compositions; docs/training.md lists both.
     """
     check_choice("preset", preset, PRESETS)
-    for option in options:
-        check_choice("option", option, vars(PRESETS[preset]))
-    chosen = dataclasses.replace(PRESETS[preset], **options)
+    check_workers(workers)
+    chosen = PRESETS[preset].changed(options)
     composition = composing.PRESETS[preset]
     if vectors is not None:
         composition = composition.changed({"words": {"lookup": "form", "guess": False}})
     composition = composition.changed(settings or {})
-    tongue, pipeline = _language_and_parser(language, parser)
-    check_target(out)
-    folder = Path(work or f"{Path(out).resolve()}.work").resolve()
-    if folder.is_relative_to(Path(out).resolve()):
-        raise InputError("The work folder cannot be inside the model folder.", folder)
-    files = _files([corpus] if isinstance(corpus, str | os.PathLike) else corpus, folder)
-    given = vectors if vectors is None or isinstance(vectors, Space) else read_vectors(vectors)
-    if not files and given is None:
-        raise InputError("There is nothing to train on. Give a corpus, or --vectors, or both.")
+    check_choice("composition", composition.default, NEEDS)
+    tongue, pipeline = sources.language_and_parser(language, parser)
+    target, folder = _folders(out, work)
+    files = sources.corpus_files(corpus, folder, target)
+    given = None if vectors is None else sources.given_vectors(vectors)
 
-    trained = None
+    def from_corpus(run: Runner) -> Components:
+        trees = stages.parse_corpus(run, files, pipeline, encoding, chosen.shard_words)
+        counted = stages.count(run, trees, tongue, chosen)
+        if language is None and parser is None:
+            sources.check_english(read_vocabulary(counted.vocabulary))
+        return assemble.components(_fit(run, counted, given, chosen), given, chosen.precision)
+
     if files:
         with runner(folder, workers, scheduler, sum(f.stat().st_size for f in files)) as run:
-            trees = stages.parse_corpus(run, files, pipeline, encoding, chosen.shard_words)
-            trained = _train(run, stages.count(run, trees, tongue, chosen), given, chosen)
+            parts = _mending(from_corpus, run)
+        _warn_if_small(parts, chosen)
+    elif given is not None:
+        say(f"The vectors have {len(given):,} words. With no corpus, no matrices are fitted.")
+        parts = assemble.components(None, given, chosen.precision)
+    else:
+        raise InputError("There is nothing to train on. Give a corpus, or --vectors, or both.")
+    if not parts.keys() >= set(NEEDS[composition.default]):
+        composition = composition.changed({"default": "additive"})
     about = {"settings": composition.to_dict(), "training": vars(chosen) if files else None}
     with writing_folder(out, tongue.source, pipeline, **about) as draft:
-        assemble.write_model(draft, trained, given, chosen.precision)
+        assemble.write_components(draft, parts)
     return load(out)
 
 
-def _train(
+def _folders(out: StrPath, work: StrPath | None) -> tuple[Path, Path]:
+    check_target(out)
+    target = Path(out).resolve()
+    folder = Path(work or f"{target}.work").resolve()
+    if folder.is_relative_to(target):
+        raise InputError("The work folder cannot be inside the model folder.", folder)
+    return target, folder
+
+
+def _mending(build: Callable[[Runner], Components], run: Runner) -> Components:
+    """Start again after a damaged shard. Every other is finished, so only that one is made."""
+    mended = set()
+    while True:
+        try:
+            return build(run)
+        except DamagedShard as error:
+            if error.path in mended:
+                message = "This shard is unreadable, although it was made again. Check the disk."
+                raise InputError(message, error.path) from error
+            mended.add(error.path)
+            say(f"{error} Making it again.")
+
+
+def _warn_if_small(parts: Components, chosen: TrainingSettings) -> None:
+    if "plf" not in parts and chosen.matrices:
+        message = (
+            f"No word has {chosen.min_phrases} phrases that occur {chosen.min_phrase_count} times, "
+            "so there are no matrices. Give more text, or lower --min-phrases and "
+            "--min-phrase-count."
+        )
+        warnings.warn(message, RolevecWarning, stacklevel=3)
+
+
+def _fit(
     run: Runner, counted: stages.Counted, given: Space | None, chosen: TrainingSettings
 ) -> assemble.Trained:
     built = stages.build_spaces(run, counted, chosen)
     vocabulary, space, adopted = read_vocabulary(counted.vocabulary), built["space"], None
+    if given is None and vocabulary.content < chosen.dim:
+        say(f"The corpus has only {vocabulary.content} content words, and so as many dimensions.")
     if given is not None:
         theirs = _rows_for(vocabulary, given)
-        path = shard_path(run.work, "given", hashlib.sha256(theirs).hexdigest())
+        path = shard_path(run.work, "given", hashlib.sha256(theirs.tobytes()).hexdigest())
         ensure(path, lambda: {"vectors": theirs})
         adopted = run.shard("adopt", spaces.adopt_vectors, space, path, chosen.penalties)
     return assemble.Trained(vocabulary, built, *stages.fit(run, counted, space, adopted, chosen))
@@ -102,43 +142,3 @@ def _rows_for(vocabulary: Vocabulary, given: Space) -> Array:
         f"and {uses:.0%} of their uses."
     )
     return dense(given.vectors[np.maximum(rows, 0)]).astype(np.float32) * found[:, None]
-
-
-def _language_and_parser(
-    language: StrPath | None, parser: StrPath | None
-) -> tuple[Language, str | Path | None]:
-    """English and its parser are the default only when nothing names another language."""
-    pipeline = None if parser is None else located(parser)
-    spoken = None if pipeline is None else load_parser(pipeline).nlp.lang
-    name = os.fspath(language or spoken or "en")
-    if name.isalpha() and len(name) <= 3:
-        code = name.lower()
-        tongue = english() if code == "en" else parse_language(f'code = "{code}"\n')
-    else:
-        tongue = read_language(name)
-    if spoken not in (None, "xx", tongue.code):
-        raise InputError(f"The parser is for {spoken!r}, but the language is {tongue.code!r}.")
-    return tongue, pipeline or (BUNDLED if tongue.code == "en" else None)
-
-
-def _files(corpus: Iterable[StrPath], work: Path) -> list[Path]:
-    files = []
-    for name in corpus:
-        path = Path(name).resolve()
-        if os.fspath(name) == "-":
-            # Workers cannot read this process's standard input.
-            work.mkdir(parents=True, exist_ok=True)
-            with (work / "standard-input").open("wb") as copy:
-                shutil.copyfileobj(sys.stdin.buffer, copy)
-            files.append(work / "standard-input")
-        elif path.is_dir():
-            inside = [f for f in sorted(path.rglob("*")) if f.is_file() and work not in f.parents]
-            files += [
-                f for f in inside if not any(p.startswith(".") for p in f.relative_to(path).parts)
-            ]
-            if not inside:
-                raise InputError("This folder holds no files.", name)
-        else:
-            with open_bytes(name):
-                files.append(path)
-    return files

@@ -1,8 +1,10 @@
 """The work folder. A shard is named by a hash of all that made it, so none is ever stale."""
 
 import hashlib
+import io
 import json
 import zipfile
+import zlib
 from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from pathlib import Path
@@ -20,7 +22,8 @@ Arrays = Mapping[str, Array]
 # Between releases, raise the number when a change to the code changes what a stage makes.
 RULES = f"{version('rolevec')} 1"
 
-_DAMAGE = FileNotFoundError, zipfile.BadZipFile, EOFError, KeyError, ValueError, RuntimeError
+# What zipfile raises, depending on where the damage is
+_DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, ValueError
 
 
 class DamagedShard(InputError):
@@ -44,18 +47,18 @@ def ensure(path: Path, make: Callable[..., Arrays], *arguments: Any) -> Path:
 
 
 def read(path: Path, *names: str) -> dict[str, Array]:
-    """The arrays of these names, or all. Each is checked against its checksum."""
+    """The arrays of these names, or all. None is decoded before its checksum is compared."""
     try:
-        with zipfile.ZipFile(path) as shard:
+        file = path.open("rb")
+    except FileNotFoundError as error:
+        raise DamagedShard("This shard has gone.", path) from error
+    try:
+        with file, zipfile.ZipFile(file) as shard:
             members = [f"{name}.npy" for name in names] or shard.namelist()
-            return {name.removesuffix(".npy"): _array(shard, name) for name in members}
+            return {
+                name.removesuffix(".npy"): np.load(io.BytesIO(shard.read(name)), allow_pickle=False)
+                for name in members
+            }
     except _DAMAGE as error:
         path.unlink(missing_ok=True)
-        raise DamagedShard("This shard is damaged or has gone.", path) from error
-
-
-def _array(shard: zipfile.ZipFile, name: str) -> Array:
-    with shard.open(name) as file:
-        array: Array = np.lib.format.read_array(file, allow_pickle=False)
-        file.read()  # The checksum is compared at the end.
-    return array
+        raise DamagedShard("This shard is damaged.", path) from error

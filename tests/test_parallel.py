@@ -1,0 +1,70 @@
+import os
+import socket
+from itertools import count, islice
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rolevec import InputError, parallel
+from rolevec.parallel import batched, mapped
+
+
+@given(st.lists(st.integers(0, 2000)), st.integers(1, 9))
+def test_batches_keep_every_item_and_end_when_full(costs, size):
+    batches = list(batched(costs, size, int))
+    assert [cost for batch in batches for cost in batch] == costs
+    assert all(0 < len(batch) <= size and sum(batch[:-1]) < 400 * size for batch in batches)
+
+
+def test_a_small_input_stays_in_this_process():
+    assert list(mapped(lambda _: os.getpid(), iter([[1], [2]]), None)) == [os.getpid()] * 2
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_workers_keep_the_order_and_read_only_a_little_ahead(monkeypatch):
+    monkeypatch.setattr(parallel, "WORTH_WORKERS", 3)
+    monkeypatch.setattr(parallel, "cores", lambda: 2)
+    monkeypatch.setenv("OMP_NUM_THREADS", "7")
+    numbers, environment = count(), dict(os.environ)
+
+    def job(batch):
+        return batch[0], os.getpid(), os.environ["OMP_NUM_THREADS"]
+
+    results = mapped(job, ([number] for number in numbers), None)
+    firsts, workers, threads = zip(*islice(results, 20), strict=True)
+    results.close()
+    assert firsts == tuple(range(20))
+    assert next(numbers) <= 24
+    assert os.getpid() not in workers
+    assert set(threads) == {"1"}
+    assert os.environ == environment
+    assert not any(map(pytest.importorskip("psutil").pid_exists, workers))
+
+
+def test_a_workers_error_is_raised_as_it_is():
+    def job(batch):
+        raise InputError("Bad text.", "in.txt", 3)
+
+    with pytest.raises(InputError, match=r"in\.txt, line 3: Bad text"):
+        list(mapped(job, iter([[1]]), 2))
+
+
+def test_a_worker_that_dies_gives_a_message():
+    with pytest.raises(InputError, match="A worker died"):
+        list(mapped(lambda _: os._exit(1), iter([[1]]), 2))
+
+
+@pytest.mark.parametrize("workers", [0, -1, 1.5, "2"])
+def test_a_bad_number_of_workers(workers):
+    with pytest.raises(InputError, match="Give 1 or more"):
+        mapped(len, iter([]), workers)
+
+
+def test_an_address_where_no_scheduler_answers(monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr(parallel, "TIMEOUT", 0.3)
+    with socket.socket() as unused:  # Our own port, on which nothing listens
+        unused.bind(("127.0.0.1", 0))
+        with pytest.raises(InputError, match="No Dask scheduler answers"):
+            list(mapped(len, iter([[1]]), None, f"tcp://127.0.0.1:{unused.getsockname()[1]}"))
