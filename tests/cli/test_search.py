@@ -45,6 +45,11 @@ def test_several_text_columns_need_a_choice(run):
     assert run("dedupe", "a.csv", "--columns", "question,answer").out == Path("a.csv").read_text()
 
 
+def test_labels_are_not_taken_for_the_texts(run):
+    result = run("dedupe", write("a.csv", "id,text,label\n1,,spam\n2,,spam\n"))
+    assert (result.status, "--columns" in result.err) == (2, True)
+
+
 def test_against_drops_only_leaks(run):
     write("train.txt", f"{SWAPPED}\n{SWAPPED}\n\n{PASSIVE}\n")
     write("test.csv", "id,text\n", "1,It rained.\n", f"2,{PAID}\n")
@@ -94,9 +99,11 @@ def test_index_then_search(run):
     write("a.csv", "ID,text,year\n", f"=1+1,{PAID},2020\n", f"b,{SWAPPED},2021\n")
     for _ in range(2):
         assert "holds 2" in run("index", "índice", "a.csv", "--id", "id").out
-    _, first, second = run("search", "índice", PASSIVE, "--explain").out.splitlines()
-    assert first.split("\t")[1:] == ["'=1+1", PAID, ""]
-    assert "swapped roles" in second
+    first, _, why = run("search", "índice", PASSIVE, "--explain").out.splitlines()
+    assert first.endswith(f"  =1+1  {PAID}")
+    assert "swapped roles" in why
+    run("search", "índice", PASSIVE, "-k", 1, "--out", "hits.csv")
+    assert Path("hits.csv").read_text().endswith(f",'=1+1,{PAID}\n")
     hit = json.loads(run("search", "índice", "--agent", "broker", "--verb", "pay", "--json").out)
     assert hit == {"id": "b", "text": SWAPPED, "score": 1, "metadata": {"ID": "b", "year": "2021"}}
     assert json.loads(run("search", "índice", PASSIVE, "--match", "--json").out)["id"] == "=1+1"

@@ -1,7 +1,7 @@
 """`rolevec search`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -10,9 +10,6 @@ from rolevec.cli.models import open_model
 from rolevec.cli.options import Json, ModelFolder, Out, ParserName
 from rolevec.cli.output import destination, note, to_json
 from rolevec.errors import InputError
-
-if TYPE_CHECKING:
-    from rolevec.search.index import Hit
 
 
 def search(
@@ -36,9 +33,10 @@ def search(
     out: Out = None,
     as_json: Json = False,
 ) -> None:
-    """List the nearest texts of an index, best first."""
+    """List the nearest texts of an index, best first. --out writes them as a table."""
     from rolevec.formats.tidy import separator_for, write_table
-    from rolevec.search.index import Index
+    from rolevec.search.index import Hit, Index
+    from rolevec.syntax.printing import clipped
 
     roles = {"agent": agent, "verb": verb, "patient": patient, "recipient": recipient}
     has_roles = any(word is not None for word in roles.values())
@@ -53,19 +51,23 @@ def search(
         hits = list(filter(None, [opened.match(text or "", allow=allow, threshold=threshold)]))
     else:
         hits = opened.search(text, k, **roles)
+
+    def reasons(hit: Hit) -> list[str]:
+        return list(map(str, hit.explain().differences)) if explain else []
+
     with destination(out) as stream:
         if as_json:
             for hit in hits:
                 why = {"explanation": hit.explain().to_dict()} if explain else {}
                 print(to_json(hit.to_dict() | why), file=stream)
+        elif out:
+            rows = ([round(h.score, 6), h.id, h.text, "; ".join(reasons(h))] for h in hits)
+            header = ["score", "id", "text", "differences"][: 3 + explain]
+            table = (row[: len(header)] for row in rows)
+            write_table(stream, header, table, separator=separator_for(out))
         else:
-            header = ["score", "id", "text", *["differences"] * explain]
-            rows = (_row(hit, explain) for hit in hits)
-            write_table(stream, header, rows, separator=separator_for(out) if out else "\t")
+            for hit in hits:
+                lines = f"{hit.score:.3f}  {hit.id}  {hit.text}", *reasons(hit)
+                print("\n       ".join(clipped(line, 500) for line in lines), file=stream)
     if not hits:
         note("Nothing was found.")
-
-
-def _row(hit: "Hit", explain: bool) -> list[Any]:
-    differences = ["; ".join(map(str, hit.explain().differences))] if explain else []
-    return [round(hit.score, 3), hit.id, hit.text, *differences]

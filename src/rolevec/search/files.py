@@ -4,7 +4,6 @@ from typing import Any
 
 from rolevec.errors import InputError, StrPath
 from rolevec.formats.cells import TEXT_NAMES, is_numeric, name_parts
-from rolevec.formats.columns import text_columns
 from rolevec.formats.records import SAMPLE
 from rolevec.formats.tables import Table, read_table
 
@@ -50,6 +49,8 @@ class TextFile:
 
 def _only_text(table: Table) -> int:
     """Rows that agree in one text may differ in another, so the choice is then the user's."""
+    if table.width == 1:
+        return 0
     found = [place for place in range(table.width) if _holds_text(table, place)]
     if len(found) > 1:
         names = [table.names[place] if table.header else str(place + 1) for place in found]
@@ -58,7 +59,9 @@ def _only_text(table: Table) -> int:
             f"as in --columns {names[0]}.",
             table.path,
         )
-    return found[0] if found else text_columns(table, 1)[0]
+    if not found:
+        raise InputError("No column evidently holds the texts. Name it in --columns.", table.path)
+    return found[0]
 
 
 def _holds_text(table: Table, place: int) -> bool:
