@@ -8,6 +8,7 @@ import pytest
 import rolevec
 from rolevec.arrays import pack, unit
 from rolevec.composition.settings import PRESETS
+from rolevec.composition.slots import SLOTS
 from rolevec.folder import writing_folder
 from rolevec.formats.components import write_component
 from rolevec.syntax.derivation import TRAINED
@@ -49,7 +50,7 @@ def arrays():
     return spaces | {
         "plf": plf,
         "lexical-function": tensors,
-        "full-additive": {"slots": random(7, DIM, DIM)},
+        "full-additive": {"slots": random(len(SLOTS), DIM, DIM)},
     }
 
 

@@ -70,6 +70,20 @@ def test_unsaturated_matrices_add_across_sisters(holds):
     )
 
 
+def test_a_modified_adverb_keeps_its_matrices(holds):
+    holds(
+        "dog/N/run/nsubj run/V/0/root very/R/quickly/advmod quickly/R/run/advmod",
+        "very + VERY_a @ quickly + QUICKLY_v @ run + (QUICKLY_vs + RUN_s) @ dog",
+    )
+
+
+def test_a_copulas_subject_stays_outside_its_predicates_phrase(holds):
+    holds(
+        "cat/N/house/nsubj be/A/house/cop in/P/house/case house/N/0/root",
+        "cat + in_ + IN_p @ house",
+    )
+
+
 def test_a_sentential_adverb_has_one_matrix(holds):
     holds(
         "quickly/R/run/advmod dog/N/run/nsubj run/V/0/root",

@@ -96,6 +96,12 @@ CASES = {
         "ana/PN/give/nsubj give/V/0/ROOT book/N/give/dobj to/P/book/prep bo/PN/to/pobj",
         "bo/PN/3/nsubjpass be/A/3/auxpass give/VBN/0/ROOT book/N/3/dobj by/P/4/prep ana/PN/5/pobj",
     ),
+    "stranded preposition": (
+        {"laugh agent ana", "laugh at bo"},
+        "ana/PN/laugh/nsubj laugh/V/0/ROOT at/P/laugh/prep bo/PN/at/pobj",
+        "bo/PN/3/nsubjpass be/A/3/auxpass laugh/VBN/0/ROOT at/P/3/prep by/P/3/agent ana/PN/5/pobj",
+        "bo/PN/0/root ana/PN/laugh/nsubj laugh/V/bo/acl:relcl at/P/laugh/obl",
+    ),
     "partitive": (
         {"delete patient file", "file determiner some"},
         "delete/V/0/ROOT some/D/file/det file/N/delete/dobj",

@@ -52,6 +52,7 @@ def test_new_words_leave_nothing_in_spacys_string_store(parser):
         ("Did the bank pay the broker?", {"pay agent bank", "pay patient broker"}),
         ("She didn’t send him the files.", {"send negation not", "send recipient he"}),
         ("Dogs bark. Cats sleep.", {"bark agent dog", "sleep agent cat"}),
+        ("She eats in the cafe\u0301.", {"eat in café"}),
         ("The children were running", {"run agent child"}),
     ],
 )

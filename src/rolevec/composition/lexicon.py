@@ -167,6 +167,10 @@ class Words:
 
 def weighted_sums(rows: Array, ids: Array, weights: Array, groups: Array, count: int) -> Array:
     """Row g of the result is Σ weights[i] · rows[ids[i]], over the i with groups[i] = g."""
+    if len(ids) < 200:  # One comparison is done before SciPy would have been imported.
+        sums = np.zeros((count, rows.shape[1]), rows.dtype)
+        np.add.at(sums, groups, weights.astype(rows.dtype)[:, None] * rows[ids])
+        return sums
     from scipy.sparse import csr_array
 
     order = np.argsort(groups, kind="stable")

@@ -169,9 +169,7 @@ class PLF(Composition):
                 )
                 for word, slot in node.uses:
                     matrix, own = self._matrix(lemmas[word], slot)
-                    program.product(
-                        nodes[-1], matrix, self._gain(weights[start + word], slot), right
-                    )
+                    program.product(nodes[-1], matrix, settings.gain * weights[start + word], right)
                     count += 1
                     if not own:
                         missing.append(symbol(lemmas[word], slot))
@@ -199,11 +197,8 @@ class PLF(Composition):
         for word, slot in uses:
             matrix, _ = self._matrix(parse.tokens.lemmas[word], slot)
             named = replace(matrix, name=symbol(parse.tokens.lemmas[word], slot))
-            summands.append((named, self._gain(float(weights[word]), slot)))
+            summands.append((named, self.settings.gain * float(weights[word])))
         return MatrixSum(tuple(summands), self.settings)
-
-    def _gain(self, weight: float, slot: str) -> float:
-        return self.settings.gain * weight
 
     def _share(self, leaf: Leaf) -> float:
         return self.settings.functor_weight if set(leaf.slots) - {BARE} else 1.0

@@ -189,9 +189,7 @@ class _Products(NamedTuple):
 @lru_cache(maxsize=4)
 def _rotation(dim: int, link_dim: int) -> tuple[Array, Array]:
     """A, as a (dim, link_dim) matrix that keeps angles as well as it can. B is A shuffled."""
-    noise = _noise("rotation", (max(dim, link_dim), min(dim, link_dim)))
-    q, r = np.linalg.qr(noise)
-    q *= np.sign(np.diag(r))
+    q = _orthonormal("rotation", max(dim, link_dim), min(dim, link_dim))
     order = np.argsort(_noise("shuffle", (link_dim,)), kind="stable")
     shuffle = np.empty(link_dim, np.intp)
     shuffle[order] = np.roll(order, 1)  # One long cycle, so that no dimension meets itself
@@ -206,7 +204,13 @@ def role_codes(correlations: dict[str, float], dim: int) -> Array:
         wanted[a, b] = wanted[b, a] = value
     values, axes = np.linalg.eigh(np.sin(np.pi / 2 * wanted))
     root = axes * np.sqrt(values.clip(0)) @ axes.T
-    return np.copysign(np.sqrt(dim), root @ _noise("codes", (len(CODES), dim))).astype(np.float32)
+    gaussian = _orthonormal("codes", dim, len(CODES)).T  # Less chance correlation than plain noise
+    return np.copysign(np.sqrt(dim), root @ gaussian).astype(np.float32)
+
+
+def _orthonormal(name: str, rows: int, columns: int) -> Array:
+    q, r = np.linalg.qr(_noise(name, (rows, columns)))
+    return q * np.sign(np.diag(r))  # type: ignore[no-any-return]
 
 
 def _noise(name: str, shape: tuple[int, ...]) -> Array:

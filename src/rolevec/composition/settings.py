@@ -13,7 +13,7 @@ from rolevec.errors import InputError, check_choice
 class WordSettings:
     lookup: str = "lemma"  # Which spelling is tried first: "lemma" or "form"
     guess: bool = True  # An unknown word gets a hashed vector. Otherwise its text gets none.
-    sif: float = 0.001  # A word of frequency p counts sif / (sif + p). With 0, all count 1.
+    sif: float = 0.0005  # A word of frequency p counts sif / (sif + p). With 0, all count 1.
     content_only: bool = False  # `additive` adds only nouns, verbs and adjectives.
 
     def __post_init__(self) -> None:
@@ -27,7 +27,7 @@ class PLFSettings:
 
     functor_weight: float = 0.5
     keep: float = 1.0
-    gain: float = 0.5
+    gain: float = 0.65
     unit_products: bool = True  # M x is scaled to the weight of its functor.
     rescale: bool = False  # Each composed phrase is scaled to length 1.
     back_off: str = "shared"  # For a missing matrix: the slot's "shared" one, or the "identity"
@@ -51,11 +51,11 @@ class RolesSettings:
     damping: float = 0.1
     word_weights: dict[str, float] = field(
         default_factory=lambda: {
-            "noun": 1.0,
-            "verb": 0.75,
+            "noun": 1.25,
+            "verb": 1.0,
             "adjective": 1.0,
             "name": 1.25,
-            "number": 1.75,
+            "number": 2.25,
             "pronoun": 0.5,
             "preposition": 0.5,
             "negation": 0.5,
@@ -64,29 +64,29 @@ class RolesSettings:
     )
     link_weights: dict[str, float] = field(
         default_factory=lambda: {
-            "agent": 0.75,
+            "agent": 1.0,
             "patient": 1.25,
             "to": 0.75,
             "from": 1.0,
-            "oblique": 0.7,
+            "oblique": 0.3,
             "of": 0.7,
-            "modifier": 0.2,
+            "modifier": 0.3,
             "clause": 0.25,
             "class": 0.5,
-            "negation": 0.5,
+            "negation": 2.0,
             "order": 0.5,
             "pairing": 0.3,
         }
     )
     correlations: dict[str, float] = field(
         default_factory=lambda: {
-            "agent patient": -0.8,
-            "to from": -0.55,
+            "agent patient": -0.9,
+            "to from": -0.8,
             "agent to": -0.25,
-            "modifier of": 0.5,
-            "oblique patient": 0.3,
+            "modifier of": 0.0,
+            "oblique patient": -0.1,
             "oblique to": 0.3,
-            "oblique of": 0.3,
+            "oblique of": 0.5,
             "agent of": 0.0,
             "agent oblique": 0.0,
             "patient to": 0.0,
@@ -94,16 +94,20 @@ class RolesSettings:
             "agent modifier": 0.0,
         }
     )
-    modifier_share: float = 0.5
+    modifier_share: float = 0.75
     weakest: float = 0.5
     negated_word: float = 1.0
-    negated_link: float = -1.0
+    negated_link: float = -0.75
     any_head: float = 0.25
 
     def __post_init__(self) -> None:
         _check_range("structure", self.structure, 0, 1)
-        _check_range("roles.link_dim", self.link_dim, 8, 8192)
+        _check_range("roles.link_dim", self.link_dim, 16, 8192)
         _check_range("roles.damping", self.damping, 0, 100)
+        for name, value in (*self.word_weights.items(), *self.link_weights.items()):
+            _check_range(f"The weight of {name}", value, 0, 100)
+        for name, value in self.correlations.items():
+            _check_range(f"The correlation of {name}", value, -1, 1)
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,9 @@
 
 from rolevec.syntax.parse import Parse
 
-SLOTS = ("subject", "verb", "object", "recipient", "modifier", "noun", "adverb")
+SLOTS = ("subject", "verb", "object", "recipient", "modifier", "noun", "adverb", "other")
 _BY_POS = {"VERB": "verb", "ADJ": "modifier", "ADV": "adverb", "PART": "adverb"}
+_BY_POS |= dict.fromkeys(("ADP", "AUX", "CCONJ", "SCONJ", "INTJ", "PUNCT"), "other")
 _BY_ROLE = {"agent": "subject", "patient": "object", "recipient": "recipient"}
 _BY_ROLE |= dict.fromkeys(("modifier", "number", "determiner"), "modifier")
 

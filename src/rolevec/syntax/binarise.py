@@ -30,7 +30,7 @@ class _Builder:
         for word in reversed(clauses.order):
             if clauses.functions[word] in _SILENT or word in clauses.referents:
                 self._gather(word, clauses.children[word])
-            elif clauses.children[word] or not self._waits_for_head(word):
+            elif not self._waits_for_head(word):
                 self.phrases[word] = self._phrase(word)
         self._gather(-1, [word for word in clauses.order if clauses.heads[word] == word])
         return self.tree
@@ -44,21 +44,33 @@ class _Builder:
             )
 
     def _take(self, word: int) -> int | None:
-        if self._waits_for_head(word) and word not in self.phrases:
-            return self.tree.leaf(word)
-        return self.phrases.get(word)
+        return self._adverb(word) if self._waits_for_head(word) else self.phrases.get(word)
+
+    def _adverb(self, word: int, *slots: str) -> int:
+        node = self.tree.leaf(word, *slots)
+        for child in self.clauses.children[word]:
+            if slots and self._waits_for_head(child):
+                very = self.tree.leaf(child, *[slot.BARE] * len(slots), slot.DEGREE)
+                node = self.tree.apply(very, node)
+            else:
+                node = self.tree.add(node, self._take(child))
+        return node
 
     def _waits_for_head(self, word: int) -> bool:
-        """A bare adverb gets its leaf when its head is built, for its type depends on the head."""
+        """An adverb gets its leaf when its head is built, for its type depends on the head."""
         clauses = self.clauses
-        return not clauses.children[word] and (
-            clauses.functions[word] == "negation"
-            or (clauses.functions[word] == "modifier" and clauses.pos[word] == "ADV")
+        function, children = clauses.functions[word], clauses.children[word]
+        return (
+            (function == "negation" or (function == "modifier" and clauses.pos[word] == "ADV"))
+            and word not in clauses.referents
+            and all(clauses.labels[c] == "advmod" and not clauses.children[c] for c in children)
         )
 
     def _open_slot(self, word: int) -> str | None:
         clauses = self.clauses
         function, head = clauses.functions[word], clauses.heads[word]
+        if self._waits_for_head(word):
+            return None
         if word in clauses.gaps:
             verb, role = clauses.gaps[word]
             return self._slot_for(word, role) if verb == word else None
@@ -97,7 +109,7 @@ class _Builder:
         for child in rest:
             if outer_slot and child > start and self._waits_for_head(child):
                 kind = "adjective" if outer_slot == slot.ADJECTIVE else "verb"
-                node = tree.apply(tree.leaf(child, *_ADVERB_SLOTS[kind]), node)
+                node = tree.apply(self._adverb(child, *_ADVERB_SLOTS[kind]), node)
             elif child in self.waiting and clauses.functions[child] in ("conjunct", "control"):
                 node = tree.add(node, self.phrases[child])
             elif clauses.labels[child] == "compound" or clauses.functions[child] == "name":
@@ -135,6 +147,7 @@ class _Builder:
         """Apply modifiers from the nearest outwards, then determiners, then prepositions."""
         clauses, tree = self.clauses, self.tree
         rank = {"determiner": 1, "possessor": 1, "negation": 1, "conjunct": 3, "marker": 4}
+        rank["subject"] = 5  # of a copula, which is no part of its predicate's phrase
         for child in sorted(children, key=lambda c: rank.get(clauses.functions[c], 2 * (c > word))):
             function = clauses.functions[child]
             if word in self.waiting:
@@ -142,10 +155,9 @@ class _Builder:
                 functor = None
             elif child in self.waiting:
                 functor = self.phrases.get(child)
-            elif function == "negation" and clauses.labels[child] == "det":
-                functor = None if clauses.children[child] else tree.leaf(child, slot.DETERMINER)
             elif self._waits_for_head(child):
-                functor = tree.leaf(child, slot.ADVERB)
+                is_no = clauses.labels[child] == "det"
+                functor = self._adverb(child, slot.DETERMINER if is_no else slot.ADVERB)
             elif function == "marker" and self._is_preposition(child, word):
                 functor = tree.leaf(child, slot.PREPOSITION)
                 node = tree.add(node, self.phrases.get(child))

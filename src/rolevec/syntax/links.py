@@ -41,7 +41,19 @@ def links(clauses: Clauses) -> list[Arc]:
     for clause, (verb, role) in clauses.gaps.items():
         if role == "patient" and clauses.subject_roles.get(verb) == "agent":
             arcs.append((verb, role, heads[clause]))
+    for word, label in enumerate(clauses.labels):
+        if clauses.pos[word] == "ADP" and label in ("advmod", "obl") and word > heads[word]:
+            arcs = _reunited(clauses, word, arcs)
     return list(dict.fromkeys(arcs + _shared_objects(clauses, conjuncts)))
+
+
+def _reunited(clauses: Clauses, preposition: int, arcs: list[Arc]) -> list[Arc]:
+    """In "Bo was laughed at" and "the house we live in", the patient is the preposition's noun."""
+    verb, role = clauses.heads[preposition], clauses.lemmas[preposition]
+    moved = {arc for arc in arcs if arc[:2] == (verb, "patient") and arc[2] < verb}
+    if not moved:
+        return arcs
+    return [(verb, role, a[2]) if a in moved else a for a in arcs if a[::2] != (verb, preposition)]
 
 
 def _conjuncts(clauses: Clauses) -> dict[int, list[int]]:

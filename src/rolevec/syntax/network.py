@@ -1,6 +1,7 @@
 """The bundled parser: spaCy's pipeline on whole batches, with what depends on a word cached."""
 
 import threading
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
@@ -50,7 +51,7 @@ class Network:
         self._readings: dict[int, tuple[str, bool, str, str, str]] = {}
 
     def trees(self, texts: Sequence[str]) -> list[Tree]:
-        cut = [sentences(text) for text in texts]
+        cut = [sentences(unicodedata.normalize("NFC", text)) for text in texts]
         with self._lock:
             self._learn(dict.fromkeys(chain.from_iterable(chain.from_iterable(cut))))
             pieces = [list(self._pieces(text)) for text in cut]
