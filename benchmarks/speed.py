@@ -21,7 +21,7 @@ from statistics import median
 from threadpoolctl import threadpool_limits
 
 import rolevec
-from benchmarks import ridge, vectors
+from benchmarks import explain, ridge, vectors
 from benchmarks.datasets import Datasets
 from benchmarks.pages import markdown, rewrite
 from benchmarks.peers import MiniLM, Static
@@ -149,6 +149,7 @@ def main() -> None:
             {"STS Benchmark": short, "Wikipedia": long}, args.rounds
         ),
         "cold": lambda: cold_table(args.rounds),
+        "explain": lambda: explain.table(short),
         "ridge": ridge.table,
         "vectors": vectors.table,
         "growth": lambda: growth_table(wiki[:200_000], cores),

@@ -18,7 +18,7 @@ from benchmarks.datasets import Datasets, roles_dev_rows
 from rolevec.composition.settings import Settings
 
 # What a point on each set is worth
-WORTH = {"STS-B": 2.0, "SICK": 1.0, "STS3k": 0.5, "adversarial": 0.25, "foils": 0.25}
+WORTH = {"STS-B": 2.0, "SICK": 1.5, "STS3k": 0.5, "adversarial": 0.4, "foils": 0.25}
 STEPS = {"structure": 0.05, "damping": 0.3}
 LEAST_GAIN = 0.04  # A smaller one is noise.
 
@@ -83,7 +83,7 @@ def main() -> None:
                 start = group[name]
                 while True:
                     old = group[name]
-                    group[name] = round(old + sign * STEPS.get(name, 0.25), 2)
+                    group[name] = round(old + sign * STEPS.get(name, 0.2), 2)
                     try:
                         figures = trial.figures(roles)
                     except rolevec.InputError:

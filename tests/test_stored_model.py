@@ -12,6 +12,7 @@ import pytest
 
 import rolevec
 from rolevec.arrays import pack
+from rolevec.composition.settings import Settings
 from rolevec.folder import Folder, writing_folder
 from rolevec.formats.components import stored, write_component
 from tests.corpora import sentences, write_conllu
@@ -50,8 +51,7 @@ def write():
         words = rolevec.train(corpus, out, **options).space.words
         pieces = [*words, "##s", "##ed"]
         vectors = np.random.default_rng(0).normal(0, 8**-0.5, (len(pieces), 8))
-        # With no settings stored, each takes its default.
-        with writing_folder(STORED, 'code = "en"\n', None, settings={}) as draft:
+        with writing_folder(STORED, 'code = "en"\n', None, settings=Settings().to_dict()) as draft:
             Folder(out).copy_components(draft)
             arrays = {"pieces": pack(pieces), **stored("vectors", vectors, "int8")}
             write_component(draft / "pieces.safetensors", arrays.items())

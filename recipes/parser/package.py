@@ -45,8 +45,9 @@ def main() -> None:
     nlp.meta.update(name="rolevec", license="CC BY-SA 4.0", spacy_version=">=3.8,<3.9")
     with replacing_folder(args.out) as folder:
         nlp.to_disk(folder)
-        # The strings met in training are of no use, and slow to load.
-        (folder / "vocab" / "strings.json").write_text("[]")
+        # Only the labels are kept. The words met in training are of no use, and slow to load.
+        labels = sorted(label for pipe in nlp.pipe_labels.values() for label in pipe)
+        (folder / "vocab" / "strings.json").write_text(json.dumps(labels))
         (folder / "lemmas.json").write_text(json.dumps(lemma_tables(args.teacher), sort_keys=True))
 
 

@@ -14,12 +14,16 @@ from scipy.sparse import csr_array, diags_array
 
 from rolevec.arrays import Array, lengths, pack, unit
 from rolevec.composition.pieces import cut
+from rolevec.explanation.differences.opposites import bundled
 from rolevec.formats.components import stored, write_component
+from rolevec.syntax.morphology import Lemmatiser
+from rolevec.syntax.parser import BUNDLED
 
 DIM = 256
 SIF = 0.01
 PENALTY = 1.0
 ROUNDS, STEPS = 3, 6
+PUSH, LONGEST_PUSH = 1.5, 0.6
 WORD = re.compile(r"\w+(?=n['’]t)|n['’]t|['’]\w{1,2}\b|\w+|[$%&+]")  # Roughly the parser's tokens
 
 
@@ -49,11 +53,28 @@ def refit(pooling: csr_array, targets: Array, prior: Array, start: Array, penalt
     return vectors
 
 
+def parted(table: Array, pieces: list[str]) -> Array:
+    """Push opposites apart. They share their contexts, so the teacher puts them close together."""
+    index, directions = {piece: row for row, piece in enumerate(pieces)}, unit(table)
+    pushes = np.zeros_like(table)
+    for word, opposites in bundled("en").items():
+        for other in sorted(opposites & index.keys()) if word in index else []:
+            a, b = directions[index[word]], directions[index[other]]
+            pushes[index[word]] += unit(a - b) * max(a @ b, 0)
+    lemmatise = Lemmatiser(BUNDLED / "lemmas.json")
+    for word, row in index.items():
+        for lemma in (lemmatise(word, tag) for tag in ("VBD", "VBZ", "VBG", "NNS")):
+            related = lemma in index and directions[row] @ directions[index[lemma]] > 0.4
+            if related and not pushes[row].any():
+                pushes[row] = pushes[index[lemma]]
+    pushes /= np.maximum(lengths(pushes) / LONGEST_PUSH, 1)[:, None]
+    return unit(directions + PUSH * pushes) * lengths(table)[:, None]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
     parser.add_argument("out", type=Path)
-    parser.add_argument("--penalty", type=float, default=PENALTY)
     args = parser.parse_args()
 
     text = json.loads((args.work / "text.json").read_text())
@@ -68,10 +89,10 @@ def main() -> None:
     for _ in range(ROUNDS):
         # Only the direction of a sum matters, so each is divided by its present length.
         pooling = (diags_array(1 / lengths(weighted @ vectors).clip(0.1)) @ weighted).tocsr()
-        vectors = refit(pooling, targets, prior, vectors, args.penalty)
+        vectors = refit(pooling, targets, prior, vectors, PENALTY)
         print(f"Mean cosine: {(unit(weighted @ vectors) * targets).sum(axis=1).mean():.4f}")
 
-    table = vectors * weights[:, None]
+    table = parted(vectors * weights[:, None], text["pieces"])
     table /= np.median(lengths(table[counts.sum(axis=0) > 50]))  # A typical word has length 1.
     arrays = {"pieces": pack(text["pieces"]), **stored("vectors", table, "int8")}
     write_component(args.out, arrays.items())

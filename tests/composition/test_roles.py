@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from rolevec.composition.role_links import CODES
-from rolevec.composition.roles import role_codes
+from rolevec.composition.role_codes import role_codes
 
 pytestmark = pytest.mark.filterwarnings("ignore::rolevec.RolevecWarning")
 

@@ -24,6 +24,8 @@ def cut(word: str, index: Mapping[str, int]) -> list[int]:
     [0, 2]
     """
     plain = word.lower()
+    if plain in index:
+        return [index[plain]]
     if not plain.isascii():
         plain = unicodedata.normalize("NFKD", plain.translate(_QUOTES))
         plain = "".join(letter for letter in plain if not unicodedata.combining(letter))

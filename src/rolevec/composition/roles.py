@@ -5,7 +5,6 @@ It extends Full Additive (CC eq. 13, 14) from slots to links. A link (h, role, d
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ import numpy as np
 from rolevec.arrays import Array, inverse, lengths, unit
 from rolevec.composition.base import Composed, Composition, Part
 from rolevec.composition.lexicon import Key, Lexicon, Words, hashed, weighted_sums
+from rolevec.composition.role_codes import role_codes, rotations
 from rolevec.composition.role_links import CODES, codes_of, plan
 from rolevec.composition.settings import RolesSettings
 from rolevec.composition.slots import slots_of
@@ -35,7 +35,7 @@ class Roles(Composition):
         self.lexicon, self.language, self.settings = lexicon, language, settings
         self.space_name = lexicon.name
         self._codes_of = codes_of(language)
-        self._rotation, self._shuffle = _rotation(lexicon.dim, settings.link_dim)
+        self._rotation, self._shuffle = rotations(lexicon.dim, settings.link_dim)
         self._codes = role_codes(settings.correlations, settings.link_dim)
         self._any = hashed("any head", settings.link_dim) * np.float32(settings.any_head)
 
@@ -43,7 +43,6 @@ class Roles(Composition):
         """The obvious form: one part for each word and for each link."""
         words, found = Words([parse], self.lexicon), plan(parse, self._codes_of, self.settings)
         vectors, weights, symbols = (array[words.ids] for array in self._entries(words))
-        weights[list(found.negated)] *= self.settings.negated_word
         phrases = symbols.copy()
         for head, modifier in found.modifiers:
             phrases[head] += self.settings.modifier_share * symbols[modifier]
@@ -54,7 +53,8 @@ class Roles(Composition):
 
         links = []
         for (h, role, d), code, weight in found.links:
-            label = f"{role} of {'not ' * (h in found.negated and role != 'negation')}{w[h].lemma}: {w[d].lemma}"
+            denied = "not " if h in found.negated and role != "negation" else ""
+            label = f"{role} of {denied}{w[h].lemma}: {w[d].lemma}"
             vector = weight * bound(symbols[h] + self._any, code, phrases[d])
             links.append(Part(label, (w[h], w[d]), vector, role=role))
         for (_, first, a), (_, second, b), weight in found.orders:
@@ -83,8 +83,6 @@ class Roles(Composition):
         words, settings = Words(parses, self.lexicon), self.settings
         vectors, weights, symbols = self._entries(words)
         weights, found = weights[words.ids], self._products(words)
-        guesses = words.guesses(weights)
-        weights[found.negated] *= settings.negated_word
         topics = weighted_sums(vectors, words.ids, weights, words.owners, len(parses))
 
         # Rows: each token's symbol, then its symbol as a head, then its phrase
@@ -102,15 +100,13 @@ class Roles(Composition):
         links = weighted_sums(bound, np.arange(len(bound)), found.weights, owners, len(parses))
 
         word_scale, link_scale = self._scales(topics, links)
-        return Composed(
-            np.hstack([topics * word_scale[:, None], links * link_scale[:, None]]), guesses
-        )
+        blocks = topics * word_scale[:, None], links * link_scale[:, None]
+        return Composed(np.hstack(blocks), words.guesses(weights))
 
     def _products(self, words: Words) -> "_Products":
         products: list[int] = []
         weights: list[float] = []
         modifiers: list[int] = []
-        negated: list[int] = []
         for text, (parse, at) in enumerate(zip(words.parses, words.starts, strict=False)):
             found = plan(parse, self._codes_of, self.settings)
             as_head, phrase = at + len(words.ids), at + 2 * len(words.ids)
@@ -118,16 +114,8 @@ class Roles(Composition):
                 products += as_head + h, phrase + d, CODES.index(code), text
                 weights.append(weight)
             for (_, _, a), (_, _, b), weight in found.orders:
-                products += (
-                    phrase + a,
-                    phrase + b,
-                    _ORDER,
-                    text,
-                    phrase + b,
-                    phrase + a,
-                    _ORDER,
-                    text,
-                )
+                products += phrase + a, phrase + b, _ORDER, text
+                products += phrase + b, phrase + a, _ORDER, text
                 weights += weight, -weight
             for (h, _, a), (g, _, b), weight in found.pairings:
                 for head, word in ((h, a), (g, b), (h, b), (g, a)):
@@ -135,12 +123,10 @@ class Roles(Composition):
                 weights += weight, weight, -weight, -weight
             for head, word in found.modifiers:
                 modifiers += at + head, at + word
-            negated += [at + word for word in found.negated]
         return _Products(
             np.array(products, np.intp).reshape(-1, 4),
             np.array(weights),
             np.array(modifiers, np.intp).reshape(-1, 2),
-            negated,
         )
 
     def _entries(self, words: Words) -> tuple[Array, Array, Array]:
@@ -183,36 +169,3 @@ class _Products(NamedTuple):
     products: Array  # (n, 4): the two rows, the code and the text
     weights: Array
     modifiers: Array
-    negated: list[int]
-
-
-@lru_cache(maxsize=4)
-def _rotation(dim: int, link_dim: int) -> tuple[Array, Array]:
-    """A, as a (dim, link_dim) matrix that keeps angles as well as it can. B is A shuffled."""
-    q = _orthonormal("rotation", max(dim, link_dim), min(dim, link_dim))
-    order = np.argsort(_noise("shuffle", (link_dim,)), kind="stable")
-    shuffle = np.empty(link_dim, np.intp)
-    shuffle[order] = np.roll(order, 1)  # One long cycle, so that no dimension meets itself
-    return np.ascontiguousarray(q if dim > link_dim else q.T, np.float32), shuffle
-
-
-def role_codes(correlations: dict[str, float], dim: int) -> Array:
-    """Rows of ±√dim whose correlations are near G: the signs of a Gaussian with sin(πG/2)."""
-    wanted = np.eye(len(CODES))
-    for pair, value in correlations.items():
-        a, b = map(CODES.index, pair.split())
-        wanted[a, b] = wanted[b, a] = value
-    values, axes = np.linalg.eigh(np.sin(np.pi / 2 * wanted))
-    root = axes * np.sqrt(values.clip(0)) @ axes.T
-    gaussian = _orthonormal("codes", dim, len(CODES)).T  # Less chance correlation than plain noise
-    return np.copysign(np.sqrt(dim), root @ gaussian).astype(np.float32)
-
-
-def _orthonormal(name: str, rows: int, columns: int) -> Array:
-    q, r = np.linalg.qr(_noise(name, (rows, columns)))
-    return q * np.sign(np.diag(r))  # type: ignore[no-any-return]
-
-
-def _noise(name: str, shape: tuple[int, ...]) -> Array:
-    # NumPy promises that this legacy generator's stream never changes, and stored vectors need that.
-    return np.random.RandomState(list(name.encode())).standard_normal(shape)

@@ -46,20 +46,24 @@ class FullAdditiveSettings:
 class RolesSettings:
     """docs/roles.md explains these."""
 
-    structure: float = 0.4
+    structure: float = 0.45
     link_dim: int = 256
     damping: float = 0.1
+    modifier_share: float = 0.75
+    weakest: float = 0.3
+    negated_link: float = -0.55
+    any_head: float = 0.45
     word_weights: dict[str, float] = field(
         default_factory=lambda: {
             "noun": 1.25,
-            "verb": 1.0,
+            "verb": 1.2,
             "adjective": 1.0,
             "name": 1.25,
             "number": 2.25,
             "pronoun": 0.5,
-            "preposition": 0.5,
+            "preposition": 0.7,
             "negation": 0.5,
-            "other": 0.1,
+            "other": 0.3,
         }
     )
     link_weights: dict[str, float] = field(
@@ -68,37 +72,25 @@ class RolesSettings:
             "patient": 1.25,
             "to": 0.75,
             "from": 1.0,
-            "oblique": 0.3,
+            "oblique": 0.7,
             "of": 0.7,
             "modifier": 0.3,
-            "clause": 0.25,
+            "clause": 0.45,
             "class": 0.5,
-            "negation": 2.0,
+            "negation": 2.6,
             "order": 0.5,
             "pairing": 0.3,
         }
     )
     correlations: dict[str, float] = field(
         default_factory=lambda: {
-            "agent patient": -0.9,
-            "to from": -0.8,
-            "agent to": -0.25,
-            "modifier of": 0.0,
+            "agent patient": -0.7,
+            "to from": -0.6,
             "oblique patient": -0.1,
             "oblique to": 0.3,
             "oblique of": 0.5,
-            "agent of": 0.0,
-            "agent oblique": 0.0,
-            "patient to": 0.0,
-            "of to": 0.0,
-            "agent modifier": 0.0,
         }
     )
-    modifier_share: float = 0.75
-    weakest: float = 0.5
-    negated_word: float = 1.0
-    negated_link: float = -0.75
-    any_head: float = 0.25
 
     def __post_init__(self) -> None:
         _check_range("structure", self.structure, 0, 1)
