@@ -37,7 +37,7 @@ def test_plf_from_raw_text(model):
 
     assert plf("cars are red", "red cars") >= 0.99
     assert plf(TEXTS[0], "The cat was chased by the dog.") >= 0.99
-    assert plf(TEXTS[0], "The cat chased the dog.") < 0.99
+    assert plf(TEXTS[1], "The broker paid the bank.") < 0.99
     assert plf("Zorbu called Quixa", "Quixa called Zorbu") < 0.999
 
 

@@ -5,10 +5,11 @@ import json
 import os
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -36,7 +37,8 @@ if TYPE_CHECKING:
 # Part of every fingerprint. Raise it when a change to the code changes any vector, or any link or
 # signature, which indexes store.
 RULES = 1
-BATCH = 1_000
+BATCH = 500
+R = TypeVar("R")
 
 
 def load(
@@ -165,9 +167,7 @@ class Model:
         tally, job = Tally(), partial(self._encode, composition, structure)
         empty = job([]).vectors  # A wrong choice fails here, and not in a worker.
         batches = batched(as_texts(texts), BATCH, _size)
-        for vectors, guesses in mapped(
-            job, batches, self._workers(composition, workers), scheduler
-        ):
+        for vectors, guesses in self._spread(job, batches, composition, workers, scheduler):
             tally.add(guesses)
             yield vectors
         if not tally.texts:
@@ -313,13 +313,10 @@ class Model:
     def _compare_all(
         self, pairs: Any, composition: Any, structure: float | None, workers: int | None
     ) -> Iterator[Compared]:
-        size = max(min(2 * self._composition(composition, structure).batch_size, BATCH // 2), 1)
+        size = max(min(2 * self._composition(composition, structure).batch_size, BATCH), 1)
         batches = batched(as_pairs(pairs), size, lambda pair: sum(map(_size, pair)))
-        return mapped(
-            partial(self._compare, composition, structure),
-            batches,
-            self._workers(composition, workers),
-        )
+        job = partial(self._compare, composition, structure)
+        return self._spread(job, batches, composition, workers)
 
     def _compare(self, composition: Any, structure: float | None, pairs: Any) -> Compared:
         texts = [text for pair in as_pairs(pairs) for text in pair]
@@ -327,12 +324,22 @@ class Model:
         sides = np.array([places[text] for text in texts]).reshape(-1, 2).T
         return self._composition(composition, structure).compare(self._parse(list(places)), *sides)
 
-    def _workers(self, composition: Any, workers: int | None) -> int | None:
-        """A user's own objects go to other processes only when they ask for it."""
-        portable = isinstance(composition, str | None) and isinstance(
-            self._pipeline, str | Path | None
-        )
-        return workers if portable else workers or 1
+    def _spread(
+        self,
+        job: Callable[[list[Any]], R],
+        batches: Iterator[list[Any]],
+        composition: Any,
+        workers: int | None,
+        scheduler: str | None = None,
+    ) -> Iterator[R]:
+        """Parses take longer to send than to compose, and users' objects may not travel at all."""
+        first = list(islice(batches, 1))
+        item = first[0][0] if first else ""
+        raw = isinstance(item[0] if isinstance(item, tuple) else item, str)
+        ours = isinstance(composition, str | None) and isinstance(self._pipeline, str | Path | None)
+        if workers is None and not (raw and ours):
+            workers = 1
+        return mapped(job, chain(first, batches), workers, scheduler)
 
 
 def as_model(model: Model | StrPath | None) -> Model:

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from rolevec.composition.role_links import CODES
 from rolevec.composition.role_codes import role_codes
+from rolevec.composition.role_links import CODES
 
 pytestmark = pytest.mark.filterwarnings("ignore::rolevec.RolevecWarning")
 

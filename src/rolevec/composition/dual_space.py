@@ -58,7 +58,7 @@ class DualSpace(Composition):
             words = Words(parses, lexicon)
             weights = words.weights(content_only=True)
             sums = slot_sums(words, weights)
-            filled = sums.any(axis=2)
+            filled = np.asarray(sums.any(axis=2))
             vectors = unit(np.where(filled[:, :, None], sums, sums.sum(axis=1, keepdims=True)))
             cosines = np.einsum("psd,psd->ps", vectors[left], vectors[right], dtype=np.float64)
             factors.append(np.where(filled[left] | filled[right], cosines.clip(0, 1), np.nan))

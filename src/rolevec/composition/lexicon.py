@@ -75,7 +75,7 @@ class SpaceLexicon:
             [find_word(index, lemma, text, pos, form_first) for text, lemma, pos in keys], np.intp
         )
         vectors, weights = dense(self.space.vectors[rows]), self._weights[rows]
-        for i in np.flatnonzero(rows < 0):
+        for i in np.flatnonzero(rows < 0).tolist():
             _, lemma, pos = keys[i]
             vectors[i], weights[i] = hashed(lemma, self.dim), pos in _MEANINGFUL
         weights[[pos == "PUNCT" for _, _, pos in keys]] = 0
@@ -107,8 +107,8 @@ def find_word(
 def hashed(spelling: str, dim: int) -> Array:
     """A unit vector of signs that depends on the spelling alone, on any machine."""
     digest = hashlib.shake_128(spelling.encode(errors="surrogatepass")).digest(dim)
-    signs = (np.frombuffer(digest, np.int8) | 1).clip(-1, 1)
-    return signs * np.float32(dim**-0.5)
+    signs: Array = np.copysign(np.float32(dim**-0.5), np.frombuffer(digest, np.int8))
+    return signs
 
 
 class Words:

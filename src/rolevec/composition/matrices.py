@@ -24,7 +24,7 @@ class Matrix:
     def __call__(self, rows: Array) -> Array:
         """M x, for each row x."""
         if self.values.ndim == 2:
-            return rows @ self.values.T  # type: ignore[no-any-return]
+            return rows @ self.values.T
         return (rows @ self.values[1].T) @ self.values[0]  # type: ignore[no-any-return]
 
     def dense(self) -> Array:

@@ -12,7 +12,7 @@ import numpy as np
 from rolevec.arrays import Array, inverse, lengths, unit
 from rolevec.composition.base import Composed, Composition, Part
 from rolevec.composition.lexicon import Key, Lexicon, Words, hashed, weighted_sums
-from rolevec.composition.role_codes import role_codes, rotations
+from rolevec.composition.role_codes import role_codes, rotation
 from rolevec.composition.role_links import CODES, codes_of, plan
 from rolevec.composition.settings import RolesSettings
 from rolevec.composition.slots import slots_of
@@ -22,6 +22,7 @@ from rolevec.syntax.parse import Parse
 MOST_STRUCTURE = (
     0.8  # The links' share at structure=1. A lone word has no link, and needs the rest.
 )
+BLOCK = 100  # Links that are multiplied at a time, so that they stay in the processor's cache
 _CLASSES = {"NOUN": "noun", "X": "noun", "SYM": "noun", "PROPN": "name", "VERB": "verb"}
 _CLASSES |= {"ADJ": "adjective", "ADV": "adjective", "NUM": "number", "PRON": "pronoun"}
 _CLASSES |= {"ADP": "preposition", "SCONJ": "preposition"}
@@ -29,13 +30,13 @@ _ORDER, _PAIRING = CODES.index("order"), CODES.index("pairing")
 
 
 class Roles(Composition):
-    batch_size = 250  # The links of a batch stay in the processor's cache.
+    batch_size = 250
 
     def __init__(self, lexicon: Lexicon, language: Language, settings: RolesSettings) -> None:
         self.lexicon, self.language, self.settings = lexicon, language, settings
         self.space_name = lexicon.name
         self._codes_of = codes_of(language)
-        self._rotation, self._shuffle = rotations(lexicon.dim, settings.link_dim)
+        self._rotation = rotation(lexicon.dim, settings.link_dim, settings.seed)
         self._codes = role_codes(settings.correlations, settings.link_dim)
         self._any = hashed("any head", settings.link_dim) * np.float32(settings.any_head)
 
@@ -49,7 +50,7 @@ class Roles(Composition):
         w, slots = parse.words, slots_of(parse)
 
         def bound(head: Array, code: str, dependent: Array) -> Array:
-            return head * dependent[self._shuffle] * self._codes[CODES.index(code)]  # type: ignore[no-any-return]
+            return head * np.roll(dependent, 1) * self._codes[CODES.index(code)]  # type: ignore[no-any-return]
 
         links = []
         for (h, role, d), code, weight in found.links:
@@ -94,9 +95,11 @@ class Roles(Composition):
         table = np.vstack([symbols, symbols + self._any, phrases])
         rows = np.concatenate([words.ids, words.ids + len(symbols), tokens + 2 * len(symbols)])
         left, right, codes, owners = found.products.T
-        bound = table[rows[right]].take(self._shuffle, axis=1)
-        bound *= table[rows[left]]
-        bound *= self._codes[codes]
+        left, right = rows[left], rows[right]
+        bound = self._codes[codes]
+        for start in range(0, len(bound), BLOCK):
+            block = slice(start, start + BLOCK)
+            bound[block] *= table[left[block]] * np.roll(table[right[block]], 1, axis=1)
         links = weighted_sums(bound, np.arange(len(bound)), found.weights, owners, len(parses))
 
         word_scale, link_scale = self._scales(topics, links)

@@ -48,6 +48,7 @@ class RolesSettings:
 
     structure: float = 0.45
     link_dim: int = 256
+    seed: int = 7
     damping: float = 0.1
     modifier_share: float = 0.75
     weakest: float = 0.3
@@ -129,7 +130,8 @@ def _changed(old: Any, new: Any, name: str) -> Any:
         for key, value in new.items():
             check_choice(f"setting{name and f' in {name} called'}", key, values)
             values[key] = _changed(values[key], value, f"{name}.{key}".lstrip("."))
-        return type(old)(**values)
+        kind: Any = type(old)
+        return kind(**values)
     new = new.item() if hasattr(new, "item") else new  # NumPy's scalars, as from a parameter grid
     if type(old) is float and type(new) in (int, float) and math.isfinite(new):
         return float(new)

@@ -30,7 +30,7 @@ class Component:
     """The file is mapped into memory, and an array is read when it is asked for."""
 
     def __init__(self, path: Path) -> None:
-        self._file = safe_open(path, "numpy")  # type: ignore[no-untyped-call]
+        self._file = safe_open(path, "numpy")
         self.names = frozenset(self._file.keys())  # type: ignore[no-untyped-call]
 
     def raw(self, name: str) -> Array:

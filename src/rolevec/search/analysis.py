@@ -11,7 +11,7 @@ from rolevec.composition.base import Composed, Guesses
 from rolevec.explanation.differences.signature import signature
 from rolevec.inputs import Text
 from rolevec.model import BATCH, Model
-from rolevec.parallel import batched, mapped
+from rolevec.parallel import batched
 from rolevec.syntax.parse import Parse
 from rolevec.syntax.tree import Tokens, Tree
 
@@ -27,7 +27,7 @@ def in_batches(
     size: Callable[[T], int] = lambda text: len(str(text)),
 ) -> Iterator[R]:
     batches = batched(items, BATCH, size)
-    return mapped(partial(job, model), batches, model._workers(None, workers))
+    return model._spread(partial(job, model), batches, None, workers)
 
 
 def encoded(model: Model, texts: Sequence[Text]) -> Composed:

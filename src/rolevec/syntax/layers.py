@@ -30,7 +30,7 @@ class Encoder:
         count, width = embeddings.shape
         # Rows of zeros keep the sentences out of each other's windows.
         places = np.arange(count) + self._gap * np.repeat(np.arange(len(sizes)) + 1, sizes)
-        rows = np.zeros((places[-1] + 1 + self._gap, width), np.float32)
+        rows: Array = np.zeros((places[-1] + 1 + self._gap, width), np.float32)
         rows[places] = embeddings
         windows = np.zeros((len(rows), 3, width), np.float32)
         for matrix, bias, gain, shift in self._layers:
@@ -41,7 +41,8 @@ class Encoder:
             out *= gain
             out += shift
             rows += out
-        return rows[places]
+        tokens: Array = rows[places]
+        return tokens
 
 
 class ArcEager:
@@ -68,7 +69,7 @@ class ArcEager:
     def __call__(self, vectors: Array, sizes: Array) -> tuple[Array, Array]:
         """Each token's head, as a place in the batch, and the number of its label."""
         none, ends = len(vectors), np.cumsum(sizes)
-        table = np.empty((len(self._features), none + 1, len(self._bias)), np.float32)
+        table: Array = np.empty((len(self._features), none + 1, len(self._bias)), np.float32)
         np.matmul(vectors @ self._narrow[0] + self._narrow[1], self._features, out=table[:, :-1])
         table[:, -1] = self._absent
         offsets = np.arange(len(table))[:, None] * (none + 1)

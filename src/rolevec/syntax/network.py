@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import spacy
+from spacy.attrs import NORM, PREFIX, SHAPE, SUFFIX
 from thinc.api import NumpyOps
 
 from rolevec.syntax.layers import ArcEager, Encoder, deprojectivise
@@ -27,6 +28,9 @@ LONGEST_SENTENCE = 1_000  # tokens; a longer one is parsed in pieces
 class Network:
     def __init__(self, folder: Path) -> None:
         self.nlp = spacy.load(folder)
+        # spaCy works out some twenty attributes of each new word, and the network reads four.
+        getters = self.nlp.vocab.lex_attr_getters
+        self.nlp.vocab.lex_attr_getters = {a: getters[a] for a in (NORM, PREFIX, SUFFIX, SHAPE)}
         pipes: dict[str, Any] = dict(self.nlp.pipeline)
         self._embed, encode = pipes["tok2vec"].model.layers
         for node in self._embed.walk():

@@ -52,14 +52,13 @@ class Parse:
     ['agent of bark: dogs']
     """
 
-    __slots__ = ("_arcs", "_clauses", "_derivation", "_text", "language", "source", "tokens")
+    __slots__ = ("_arcs", "_derivation", "_text", "language", "source", "tokens")
 
     def __init__(
         self, source: Tree | Analysis, language: Language, text: str | None = None
     ) -> None:
         self.source, self.language, self._text = source, language, text
         self.tokens = source.tokens
-        self._clauses: Clauses | None = None
         self._arcs = source.arcs if isinstance(source, Analysis) else None
         self._derivation = source.derivation if isinstance(source, Analysis) else None
 
@@ -115,10 +114,9 @@ class Parse:
         }
 
     def _resolved(self) -> Clauses:
-        if self._clauses is None:
-            assert isinstance(self.source, Tree)
-            self._clauses = Clauses(self.source, self.language)
-        return self._clauses
+        """Not kept: its many small lists would slow the garbage collector in a large batch."""
+        assert isinstance(self.source, Tree)
+        return Clauses(self.source, self.language)
 
     def _repr_html_(self) -> str:
         from rolevec.syntax.drawing import draw
