@@ -3,6 +3,8 @@
 from functools import cached_property
 from typing import Protocol
 
+import numpy as np
+
 from rolevec.composition.additive import Additive
 from rolevec.composition.base import Composition
 from rolevec.composition.dual_space import DualSpace
@@ -94,8 +96,10 @@ class Catalogue:
                     self._lexicon(name) if name in self.components else self.lexicon
                 )
             case "full-additive":
-                blocks = settings.full_additive.blocks
-                matrices = None if blocks else self.components[name].floats("slots")
+                matrices = None
+                if not settings.full_additive.blocks:
+                    kept = settings.full_additive.keep * np.eye(self.lexicon.dim, dtype=np.float32)
+                    matrices = self.components[name].floats("slots") + kept
                 return FullAdditive(self.lexicon, matrices, content_only=content_only)
             case "lexical-function":
                 return LexicalFunction(self.lexicon, self._functors("plf", name))

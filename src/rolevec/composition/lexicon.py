@@ -89,9 +89,13 @@ def find_word(
 
     >>> find_word({"dog-v": 0, "dog-n": 1}, "dog", "Dogs", "NOUN")
     1
+    >>> find_word({"is": 0}, "be", "is", "AUX")
+    -1
     """
     if not form_first and lemma in index:
         return index[lemma]
+    if not form_first and pos and pos not in _MEANINGFUL:
+        return -1  # Among lemmas, "is" is a tagger's slip, and would count as a rare word.
     composed = unicodedata.normalize("NFC", text)
     spellings = [composed, composed.lower(), lemma, lemma.title()]
     for tag in [pos] if pos else _TAGS:

@@ -40,6 +40,7 @@ class PLFSettings:
 @dataclass(frozen=True)
 class FullAdditiveSettings:
     blocks: bool = False  # Each slot has its own dimensions, as in CC eq. 14.
+    keep: float = 0.3  # This much of the identity is added to each fitted matrix.
 
 
 @dataclass(frozen=True)
@@ -149,5 +150,6 @@ PAPER = Settings(
     default="plf",
     words=WordSettings(sif=0.0, content_only=True),
     plf=PLFSettings(1.0, keep=0.0, gain=1.0, unit_products=False, back_off="identity"),
+    full_additive=FullAdditiveSettings(keep=0.0),
 )
 PRESETS = {"default": Settings(), "paper": PAPER}
