@@ -4,6 +4,7 @@ import threading
 import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, pairwise
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -117,7 +118,7 @@ class Network:
         keys = (rows * len(self._tags) + tags) * len(self._classes) + self._class_of[numbers]
         known = self._readings.get
         read = [known(key) or self._read(key) for key in keys.tolist()]
-        texts, spaces, lemmas, pos, forms = map(list, zip(*read, strict=True))
+        texts, spaces, lemmas, pos, forms = (list(map(itemgetter(i), read)) for i in range(5))
         for a, b in pairwise(accumulate(sizes.tolist(), initial=0)):
             tokens = Tokens(texts[a:b], spaces[a:b], lemmas[a:b], pos[a:b])
             tree = Tree(tokens, forms[a:b], heads[a:b], labels[a:b])
