@@ -35,22 +35,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-COMMANDS: list[Any] = [
-    evaluate,
-    space,
-    fit,
-    compose,
-    neighbours,
-    compare,
-    score,
-    encode,
-    parse,
-    train,
-    dedupe,
-    index,
-    search,
-    calibrate,
-]
+COMMANDS: list[Any] = [compare, score, encode, parse, dedupe, calibrate, index, search]
+COMMANDS += [train, evaluate, space, fit, compose, neighbours]
 for command in COMMANDS:
     app.command()(command)
 
