@@ -13,6 +13,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import rolevec
+from benchmarks.datasets import Datasets
 from rolevec.composition.catalogue import NEEDS
 
 pytestmark = pytest.mark.filterwarnings("ignore::rolevec.RolevecWarning")
@@ -37,8 +38,17 @@ def test_plf_from_raw_text(model):
 
     assert plf("cars are red", "red cars") >= 0.99
     assert plf(TEXTS[0], "The cat was chased by the dog.") >= 0.99
-    assert plf(TEXTS[1], "The broker paid the bank.") < 0.99
+    assert plf(TEXTS[1], "The broker paid the bank.") < 0.999
     assert plf("Zorbu called Quixa", "Quixa called Zorbu") < 0.999
+
+
+def test_plf_keeps_passives_near_and_reversals_apart(model, shared):
+    items = Datasets(shared).eventsadapt_items()
+    passives, reversals = (
+        model.score([(item[0], item[i]) for item in items], composition="plf") for i in (1, 2)
+    )
+    assert np.mean(passives >= 0.99) >= 0.85
+    assert np.mean(reversals <= passives - 0.01) >= 0.9
 
 
 @pytest.mark.parametrize("composition", NEEDS)

@@ -259,3 +259,9 @@ def test_plain_text_of_another_language_needs_a_parser(tmp_path, out):
     (tmp_path / "it.txt").write_text("Il cane insegue il gatto.")
     with pytest.raises(InputError, match=r"it\.txt: .*--parser"):
         rolevec.train(tmp_path / "it.txt", out, language="it")
+
+
+def test_an_empty_corpus_is_refused_before_any_stage(run, tmp_path):
+    (tmp_path / "a.txt").write_text("\n")
+    result = run("train", tmp_path / "a.txt", "--out", tmp_path / "model")
+    assert (result.status, result.err.count("\n")) == (2, 1)

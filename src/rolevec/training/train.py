@@ -14,6 +14,7 @@ from rolevec.composition.catalogue import NEEDS
 from rolevec.composition.lexicon import find_word
 from rolevec.errors import InputError, RolevecWarning, StrPath, check_choice
 from rolevec.folder import check_target, writing_folder
+from rolevec.formats.text import read_lines
 from rolevec.model import Model, load
 from rolevec.parallel import check_workers
 from rolevec.spaces.matrices import dense
@@ -68,6 +69,8 @@ def train(
         return assemble.components(_fit(run, counted, given, chosen), given, chosen.precision)
 
     if files:
+        if not any(line.strip() for file in files for _, line in read_lines(file, encoding)):
+            raise InputError("The corpus is empty. Give text or CoNLL-U.", files[0])
         with runner(folder, workers, scheduler, sum(f.stat().st_size for f in files)) as run:
             parts = _mending(from_corpus, run)
         _warn_if_small(parts, chosen)
