@@ -30,8 +30,9 @@ class Network:
     def __init__(self, folder: Path) -> None:
         self.nlp = spacy.load(folder)
         # spaCy works out some twenty attributes of each new word, and the network reads four.
-        getters = self.nlp.vocab.lex_attr_getters
-        self.nlp.vocab.lex_attr_getters = {a: getters[a] for a in (NORM, PREFIX, SUFFIX, SHAPE)}
+        vocab: Any = self.nlp.vocab
+        getters = vocab.lex_attr_getters
+        vocab.lex_attr_getters = {a: getters[a] for a in (NORM, PREFIX, SUFFIX, SHAPE)}
         pipes: dict[str, Any] = dict(self.nlp.pipeline)
         self._embed, encode = pipes["tok2vec"].model.layers
         for node in self._embed.walk():
