@@ -140,7 +140,7 @@ def test_training_on_a_cluster_that_loses_a_worker(scheduler, corpus, reference,
 
 
 def test_a_workers_refusal_reaches_the_user(scheduler, tmp_path, run, monkeypatch):
-    (tmp_path / "bad.txt").write_bytes(b"caf\xe9")
+    (tmp_path / "bad.txt").write_bytes(b"Dogs bark.\ncaf\xe9")
     command = (
         "train",
         tmp_path / "bad.txt",
@@ -151,7 +151,7 @@ def test_a_workers_refusal_reaches_the_user(scheduler, tmp_path, run, monkeypatc
     )
     result = run(*command)
     assert result.status == 2
-    assert "bad.txt, line 1: " in result.err
+    assert "bad.txt, line 2: " in result.err
     monkeypatch.setattr(cluster, "RULES", "0.0 0")
     assert "another release" in run(*command).err
 
