@@ -49,11 +49,7 @@ def plan(parse: Parse, codes: dict[str, str], settings: RolesSettings) -> Plan:
         if role == "conjunct" or lemmas[word] in language.articles:
             continue
         code = codes.get(role) or ("clause" if pos[word] == "VERB" else "oblique")
-        if (
-            code == "class"
-            and role == "determiner"
-            and lemmas[word] not in language.quantifier_class
-        ):
+        if role == "determiner" and lemmas[word] not in language.quantifier_class:
             continue
         sign = settings.negated_link if head in negated and code != "negation" else 1.0
         if role in language.negative_prepositions:

@@ -1,5 +1,7 @@
 """From a resolved dependency tree to the derivation that a categorial parse would give."""
 
+from functools import reduce
+
 from rolevec.syntax import derivation as slot
 from rolevec.syntax.clauses import Clauses
 from rolevec.syntax.derivation import VERB_SLOTS, Derivation
@@ -38,10 +40,8 @@ class _Builder:
     def _gather(self, word: int, children: list[int]) -> None:
         """An empty word passes on whatever hangs from it."""
         nodes = [node for child in children if (node := self._take(child)) is not None]
-        for node in nodes:
-            self.phrases[word] = (
-                node if node == nodes[0] else self.tree.add(self.phrases[word], node)
-            )
+        if nodes:
+            self.phrases[word] = reduce(self.tree.add, nodes)
 
     def _take(self, word: int) -> int | None:
         return self._adverb(word) if self._waits_for_head(word) else self.phrases.get(word)

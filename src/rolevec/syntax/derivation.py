@@ -44,9 +44,6 @@ class Derivation:
         self.nodes: list[Leaf | Join] = []
         self._open: list[list[tuple[Use, ...]]] = []  # Each node's unsaturated matrices
 
-    def arity(self, node: int) -> int:
-        return len(self._open[node])
-
     def leaf(self, word: int, *slots: str) -> int:
         self.nodes.append(Leaf(word, slots))
         self._open.append([() if slot == BARE else ((word, slot),) for slot in slots])

@@ -10,7 +10,7 @@ import numpy as np
 
 from rolevec.arrays import Array
 
-SHIFT, REDUCE, LEFT, RIGHT, BREAK = range(5)
+SHIFT, REDUCE, LEFT, RIGHT = range(4)  # spaCy's fifth move, which ends a sentence, is barred.
 
 
 class Encoder:

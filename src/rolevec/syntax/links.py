@@ -108,9 +108,10 @@ def _subject_arcs(
     clauses: Clauses, predicate: int, nouns: list[int], conjuncts: dict[int, list[int]]
 ) -> list[Arc]:
     role = clauses.subject_roles[predicate]
-    if clauses.lemmas[predicate] in clauses.language.raising_verbs and any(
-        clauses.pos[predicate] != "VERB" or not clauses.below(predicate, "patient")
-        for _ in clauses.below(predicate, "control")
+    if (
+        clauses.lemmas[predicate] in clauses.language.raising_verbs
+        and clauses.below(predicate, "control")
+        and (clauses.pos[predicate] != "VERB" or not clauses.below(predicate, "patient"))
     ):
         return []
     if role != "subject":
