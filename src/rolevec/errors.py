@@ -36,6 +36,11 @@ def check_choice(what: str, value: object, choices: Iterable[str]) -> None:
         raise InputError(f"There is no {what} {value!r}. Choose from: {', '.join(valid)}.")
 
 
+def check_range(name: str, value: float, low: float, high: float) -> None:
+    if not low <= value <= high:
+        raise InputError(f"{name} is {value}. Give a number from {low} to {high}.")
+
+
 def require(module: str, extra: str) -> ModuleType:
     """Import a module that only an extra installs."""
     try:

@@ -44,6 +44,7 @@ R = TypeVar("R")
 def load(
     folder: StrPath | None = None,
     *,
+    fast: bool = False,
     parser: "StrPath | Pipeline | None" = None,
     structure: float | None = None,
     opposites: Iterable[tuple[str, str]] = (),
