@@ -1,0 +1,48 @@
+"""Running a stored ONNX network, safely under threads, worker processes and fork."""
+
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from rolevec.errors import InputError
+
+
+class Session:
+    """A network that is read on its first use, and runs on the thread that calls it.
+
+    It has no pool of threads, which a forked child would wait on for ever, and which would compete
+    with worker processes. `run` releases the interpreter's lock, so callers' threads share one
+    session in parallel. A pickled session holds only its path.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._opened: Any = None
+        self._opening = threading.Lock()
+
+    def __reduce__(self) -> tuple[type["Session"], tuple[Path]]:
+        return Session, (self.path,)
+
+    def run(self, inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[Any]]:
+        """The network's outputs, in their stored order, for its inputs by name."""
+        if self._opened is None:
+            with self._opening:
+                self._opened = self._opened or _open(self.path)
+        return list(self._opened.run(None, dict(inputs)))
+
+
+def _open(path: Path) -> Any:
+    import onnxruntime
+
+    if not path.is_file():
+        raise InputError(f"The network {path} is missing. Install the package or model again.")
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.inter_op_num_threads = 1
+    # Inputs come in many shapes, and a plan would be kept for each.
+    options.enable_mem_pattern = False
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
