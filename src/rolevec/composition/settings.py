@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+from rolevec.composition.role_settings import RolesSettings as RolesSettings
+from rolevec.composition.role_settings import check_range
 from rolevec.errors import InputError, check_choice
 
 
@@ -18,7 +20,7 @@ class WordSettings:
 
     def __post_init__(self) -> None:
         check_choice("lookup", self.lookup, ("lemma", "form"))
-        _check_range("words.sif", self.sif, 0, 1)
+        check_range("words.sif", self.sif, 0, 1)
 
 
 @dataclass(frozen=True)
@@ -41,67 +43,6 @@ class PLFSettings:
 class FullAdditiveSettings:
     blocks: bool = False  # Each slot has its own dimensions, as in CC eq. 14.
     keep: float = 0.3  # This much of the identity is added to each fitted matrix.
-
-
-@dataclass(frozen=True)
-class RolesSettings:
-    """docs/roles.md explains these."""
-
-    structure: float = 0.45
-    link_dim: int = 256
-    seed: int = 7
-    damping: float = 0.1
-    modifier_share: float = 0.75
-    weakest: float = 0.3
-    negated_link: float = -0.55
-    any_head: float = 0.45
-    word_weights: dict[str, float] = field(
-        default_factory=lambda: {
-            "noun": 1.25,
-            "verb": 1.2,
-            "adjective": 1.0,
-            "name": 1.25,
-            "number": 2.25,
-            "pronoun": 0.5,
-            "preposition": 0.7,
-            "negation": 0.5,
-            "other": 0.3,
-        }
-    )
-    link_weights: dict[str, float] = field(
-        default_factory=lambda: {
-            "agent": 1.0,
-            "patient": 1.25,
-            "to": 0.75,
-            "from": 1.0,
-            "oblique": 0.7,
-            "of": 0.7,
-            "modifier": 0.3,
-            "clause": 0.45,
-            "class": 0.5,
-            "negation": 2.6,
-            "order": 0.5,
-            "pairing": 0.3,
-        }
-    )
-    correlations: dict[str, float] = field(
-        default_factory=lambda: {
-            "agent patient": -0.7,
-            "to from": -0.6,
-            "oblique patient": -0.1,
-            "oblique to": 0.3,
-            "oblique of": 0.5,
-        }
-    )
-
-    def __post_init__(self) -> None:
-        _check_range("structure", self.structure, 0, 1)
-        _check_range("roles.link_dim", self.link_dim, 16, 8192)
-        _check_range("roles.damping", self.damping, 0, 100)
-        for name, value in (*self.word_weights.items(), *self.link_weights.items()):
-            _check_range(f"The weight of {name}", value, 0, 100)
-        for name, value in self.correlations.items():
-            _check_range(f"The correlation of {name}", value, -1, 1)
 
 
 @dataclass(frozen=True)
@@ -139,11 +80,6 @@ def _changed(old: Any, new: Any, name: str) -> Any:
     if type(new) is not type(old) or type(old) is float:
         raise InputError(f"The setting {name} cannot be {new!r}. Give a value like {old!r}.")
     return new
-
-
-def _check_range(name: str, value: float, low: float, high: float) -> None:
-    if not low <= value <= high:
-        raise InputError(f"{name} is {value}. Give a number from {low} to {high}.")
 
 
 PAPER = Settings(
