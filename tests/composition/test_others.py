@@ -34,7 +34,7 @@ def test_fast_form_equals_obvious_form(toys, preset, name, parses):
 def test_dual_space_fast_form_equals_obvious_form(toys, a, b):
     [fast] = toys["default"].assess([(a, b)], composition="dual-space")
     if not fast.reason:
-        obvious = toys["default"]._composition("dual-space").similarity(a, b)
+        obvious = toys["default"]._composition("dual-space").as_kernel().similarity(a, b)
         assert fast.score == pytest.approx(obvious, abs=1e-5)
     assert np.isnan(fast.score) == bool(fast.reason)
 

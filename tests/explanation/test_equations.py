@@ -22,8 +22,7 @@ from rolevec.composition.multiplicative import Multiplicative
 from rolevec.composition.plf import PLF
 from rolevec.composition.settings import PAPER
 from rolevec.composition.slots import SLOTS
-from rolevec.explanation import instances
-from rolevec.explanation.terms import Term
+from rolevec.composition.terms import Term
 from rolevec.syntax import derivation as slot
 
 DIM, RANK = 5, 3
@@ -132,7 +131,7 @@ def test_eq_9_additive(world):
     additive = Additive(world)
     products = [x @ y for x, y in product(world["tall boy"], world["red cat"])]
     assert composed(additive, TALL_BOY, RED_CAT) == approx(sum(products))
-    assert instances.additive(additive.parts)(TALL_BOY, RED_CAT) == approx(sum(products))
+    assert additive.as_kernel()(TALL_BOY, RED_CAT) == approx(sum(products))
     size = np.linalg.norm(sum(world["tall boy"])) * np.linalg.norm(sum(world["red cat"]))
     terms = explained(additive, TALL_BOY, RED_CAT).terms
     assert [term.value * size for term in terms] == approx(sorted(products, key=abs)[::-1])
@@ -143,7 +142,7 @@ def test_eq_10_multiplicative(world):
     tall, boy, red, cat = world["tall boy red cat"]
     whole, composition = (tall * boy) @ (red * cat), Multiplicative(world)
     assert whole == approx((tall * red * boy * cat) @ np.ones(DIM))
-    assert whole == approx(instances.multiplicative(composition)(TALL_BOY, RED_CAT))
+    assert whole == approx(composition.as_kernel()(TALL_BOY, RED_CAT))
     [term] = explained(composition, TALL_BOY, RED_CAT).terms
     assert [factor.label for factor in term.factors] == ["tall ⊙ red", "boy ⊙ cat"]
     assert whole == approx(np.dot(*tensors(term)))
@@ -157,7 +156,7 @@ def check_full_additive(world, a, b, slots):
     left, right = (list(zip(labels, world[parse.text], strict=True)) for parse in (a, b))
     factored = sum(frobenius(X.T @ Y, np.outer(x, y)) for (X, x), (Y, y) in product(left, right))
     assert composed(composition, a, b) == approx(factored)
-    assert instances.with_matrices(composition.parts)(a, b) == approx(factored)
+    assert composition.as_kernel()(a, b) == approx(factored)
     terms = explained(composition, a, b).terms
     assert len(terms) == len(slots) ** 2
     assert [term.value for term in terms] == approx([frobenius(*tensors(t)) for t in terms])
@@ -202,7 +201,7 @@ def check_lexical_function(world, a, b, left, right):
     [term] = explained(composition, a, b).terms
     assert term.value == expected
     assert frobenius(*tensors(term)) == expected
-    assert instances.on_parses(composition).similarity(a, b) == expected
+    assert composition.as_kernel().similarity(a, b) == expected
     return term
 
 
@@ -251,7 +250,7 @@ def test_eq_20_dual_space(seed):
     [term] = explained(composition, TALL_BOY, RED_CAT).terms
     assert term.value == expected
     assert np.prod(tensors(term)) ** (1 / 4) == expected
-    assert instances.dual_space(composition)(TALL_BOY, RED_CAT) == expected
+    assert composition.as_kernel()(TALL_BOY, RED_CAT) == expected
 
 
 def test_eq_20_fails_on_negative_cosines():
@@ -312,7 +311,7 @@ def test_plf_is_a_convolution_kernel(world):
     factored = sum(frobenius(A.T @ B, np.outer(x, y)) for (A, x), (B, y) in pairs)
     plf, big_goats = PLF(world, world, PAPER.plf), phrase("big goats eat grass")
     assert composed(plf, big_goats, COWS) == approx(factored)
-    assert instances.with_matrices(plf.parts)(big_goats, COWS) == approx(factored)
+    assert plf.as_kernel()(big_goats, COWS) == approx(factored)
     terms = [term for term in explained(plf, big_goats, COWS).terms if term.factors]
     assert len(terms) == 4 * 3 - 1  # All but that of the two verbs' own vectors
     assert [term.value for term in terms] == approx([frobenius(*tensors(t)) for t in terms])

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from rolevec.composition.base import Composed, Composition, Part
+from rolevec.composition.base import Composed, Composition
 from rolevec.composition.lexicon import Lexicon, Words, weighted_sums
+from rolevec.composition.parts import Part
 from rolevec.composition.slots import slots_of
 from rolevec.syntax.parse import Parse
 

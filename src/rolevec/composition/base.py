@@ -1,36 +1,17 @@
 """What every composition offers, ours or a user's."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rolevec.arrays import Array, unit
+from rolevec.composition.kernel import ConvolutionKernel, vector_kernel
+from rolevec.composition.parts import Part as Part
+from rolevec.composition.parts import sum_formula
+from rolevec.composition.terms import JointTerm
 from rolevec.errors import InputError
-from rolevec.syntax.parse import Parse, Word
-
-
-class Operator(Protocol):
-    """A linear map that was applied to a word on its way up."""
-
-    @property
-    def name(self) -> str: ...
-
-    def __call__(self, rows: Array) -> Array: ...
-
-
-@dataclass(frozen=True, eq=False)
-class Part:
-    """One of the vectors that add up to a text's vector, and the words that it stands for."""
-
-    label: str
-    words: tuple[Word, ...]
-    vector: Array = field(repr=False)
-    role: str = field(default="", kw_only=True)
-    # For a part with matrices: its word's own vector, and what was applied to it, innermost first
-    source: Array | None = field(default=None, repr=False, kw_only=True)
-    operators: tuple[Operator, ...] = field(default=(), repr=False, kw_only=True)
+from rolevec.syntax.parse import Parse
 
 
 class Guesses(NamedTuple):
@@ -58,6 +39,7 @@ class Composition:
 
     space_name = "its own"
     batch_size = 1_000
+    encodes = True  # False if it only compares, and gives no text a vector
 
     def parts(self, parse: Parse) -> Sequence[Part] | None:
         """Vectors that add up to that of the text. None, if the composition is no sum."""
@@ -97,6 +79,25 @@ class Composition:
         vectors, guesses = self.encode(parses)
         cosines = np.einsum("ij,ij->i", vectors[left], vectors[right], dtype=np.float64)
         return compared(np.clip(cosines, -1, 1), guesses, left, right)
+
+    def joint_term(self, a: Parse, b: Parse, score: float) -> JointTerm | None:
+        """The one term of a product. None for a sum, whose terms are the pairs of its parts."""
+        return None
+
+    def as_formula(self, parse: Parse) -> str:
+        """How a text's vector is made, without the weights. A text without a vector is 0."""
+        return sum_formula(self._required_parts(parse, "formula"))
+
+    def as_kernel(self) -> ConvolutionKernel:
+        """The same similarity as a convolution kernel on parses (CC section 4)."""
+        return vector_kernel(lambda parse: self._required_parts(parse, "kernel form"))
+
+    def _required_parts(self, parse: Parse, purpose: str) -> Sequence[Part]:
+        parts = self.parts(parse)
+        if parts is None:
+            message = f"This composition offers no parts, so it has no {purpose}."
+            raise InputError(f"{message} Give it a method `parts`.")
+        return parts
 
 
 def compared(scores: Array, guesses: list[Guesses], left: Array, right: Array) -> Compared:

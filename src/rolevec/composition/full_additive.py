@@ -7,9 +7,11 @@ import numpy as np
 
 from rolevec.arrays import Array
 from rolevec.composition.additive import Additive
-from rolevec.composition.base import Composed, Part
+from rolevec.composition.base import Composed
+from rolevec.composition.kernel import ConvolutionKernel, matrix_kernel
 from rolevec.composition.lexicon import Lexicon, Words, weighted_sums
 from rolevec.composition.matrices import Matrix
+from rolevec.composition.parts import Part
 from rolevec.composition.slots import SLOTS, slots_of
 from rolevec.syntax.parse import Parse
 
@@ -40,6 +42,9 @@ class FullAdditive(Additive):
             )
             for part in plain
         ]
+
+    def as_kernel(self) -> ConvolutionKernel:
+        return matrix_kernel(self.parts)
 
     def compose_all(self, parses: Sequence[Parse]) -> Composed:
         words = Words(parses, self.lexicon)

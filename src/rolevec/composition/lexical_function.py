@@ -1,15 +1,18 @@
 """The lexical function model: a functor is a matrix or a tensor alone (CC eq. 15, 17)."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from rolevec.arrays import Array, unit
+from rolevec.arrays import Array, lengths, unit
 from rolevec.composition.base import Composed, Composition
+from rolevec.composition.calls import Call, Plan, as_one, outer_calls
+from rolevec.composition.kernel import ConvolutionKernel, matrix_kernel
 from rolevec.composition.lexicon import Lexicon, Words
-from rolevec.composition.matrices import Functors, Matrix, Tensor, symbol
+from rolevec.composition.matrices import Functors, symbol
+from rolevec.composition.parts import Part, whole_text
 from rolevec.composition.program import Program
+from rolevec.composition.terms import JointTerm, cosine, matrix_factors
 from rolevec.syntax import derivation as slot
 from rolevec.syntax.derivation import Join, Leaf
 from rolevec.syntax.parse import Parse
@@ -21,24 +24,6 @@ _KINDS = {
     (slot.SUBJECT, slot.OBJECT): slot.TRIPLE,
     (slot.OBJECT, slot.SUBJECT): slot.TRIPLE,
 }
-
-
-class Call(NamedTuple):
-    """A functor with the nodes of its arguments, the subject first."""
-
-    word: int
-    function: Matrix | Tensor
-    arguments: tuple[int, ...]
-
-
-class Plan(NamedTuple):
-    calls: dict[int, list[Call]]  # By the node at which a functor gets its last argument
-    consumed: set[int]  # Nodes that are arguments, and so are not added
-    backed_off: tuple[str, ...]
-
-    @property
-    def functors(self) -> set[int]:
-        return {call.word for calls in self.calls.values() for call in calls}
 
 
 class LexicalFunction(Composition):
@@ -117,3 +102,22 @@ class LexicalFunction(Composition):
                 for guess, plan in zip(words.guesses(counted), plans, strict=True)
             ],
         )
+
+    def joint_term(self, a: Parse, b: Parse, score: float) -> JointTerm:
+        (calls_a, plain_a), (calls_b, plain_b) = self._calls(a), self._calls(b)
+        left, right = as_one(calls_a), as_one(calls_b)
+        scale = 1 / float(lengths(left.vector) * lengths(right.vector))
+        factors = matrix_factors(left, right, scale, score, cosine(plain_a, plain_b))
+        whole_a = whole_text(self.as_formula(a), left.words, left.vector)
+        whole_b = whole_text(self.as_formula(b), right.words, right.vector)
+        return JointTerm(score, whole_a, whole_b, factors)
+
+    def as_formula(self, parse: Parse) -> str:
+        calls, _ = self._calls(parse)
+        return " + ".join(call.label for call in calls) or "0"
+
+    def as_kernel(self) -> ConvolutionKernel:
+        return matrix_kernel(lambda parse: self._calls(parse)[0])
+
+    def _calls(self, parse: Parse) -> tuple[list[Part], Array]:
+        return outer_calls(parse, self.plan(parse), self.phrases(parse))

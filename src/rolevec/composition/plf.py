@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rolevec.arrays import Array, inverse, lengths, unit
-from rolevec.composition.base import Composed, Composition, Part
+from rolevec.composition.base import Composed, Composition
+from rolevec.composition.kernel import ConvolutionKernel, matrix_kernel
 from rolevec.composition.lexicon import Lexicon, Words
 from rolevec.composition.matrices import Functors, Matrix, symbol
+from rolevec.composition.parts import Part
 from rolevec.composition.program import Program
 from rolevec.composition.settings import PLFSettings
 from rolevec.composition.slots import slots_of
@@ -150,6 +152,9 @@ class PLF(Composition):
             for i in (below[-1] if below else [])
             if weights[i]
         ]
+
+    def as_kernel(self) -> ConvolutionKernel:
+        return matrix_kernel(self.parts)
 
     def compose_all(self, parses: Sequence[Parse]) -> Composed:
         words, program, settings = Words(parses, self.lexicon), Program(), self.settings

@@ -10,10 +10,9 @@ import numpy as np
 
 from rolevec.assessment import Assessment
 from rolevec.composition.base import Composition
+from rolevec.composition.terms import Term
 from rolevec.errors import InputError
 from rolevec.explanation.pairs import JointPair, Pairs, Side
-from rolevec.explanation.products import joint_term
-from rolevec.explanation.terms import Term
 from rolevec.syntax.parse import Parse, Word
 
 if TYPE_CHECKING:
@@ -132,7 +131,7 @@ def _assessed(composition: Composition, a: Parse, b: Parse) -> Assessment:
 
 
 def _paired(composition: Composition, a: Parse, b: Parse, score: float) -> Pairs | None:
-    if term := joint_term(composition, a, b, score):
+    if term := composition.joint_term(a, b, score):
         return JointPair(term)
     left, right = composition.parts(a), composition.parts(b)
     return Pairs(Side.unit(left), Side.unit(right)) if left and right else None

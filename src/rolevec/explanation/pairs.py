@@ -8,8 +8,8 @@ from typing import Any, Self
 import numpy as np
 
 from rolevec.arrays import Array, lengths
-from rolevec.composition.base import Part
-from rolevec.explanation.terms import Term
+from rolevec.composition.parts import Part
+from rolevec.composition.terms import Term
 from rolevec.syntax.parse import Word
 
 TILE = 500  # Parts of each text that meet at once

@@ -2,16 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from rolevec.arrays import Array, inverse, lengths
-from rolevec.composition.base import Part
-from rolevec.composition.lexical_function import LexicalFunction
 from rolevec.composition.matrices import Matrix, Tensor
-from rolevec.explanation.terms import grouped, source_of
+from rolevec.composition.parts import Part, grouped, source_of
 from rolevec.syntax.derivation import Leaf
 from rolevec.syntax.parse import Parse
+
+
+class Call(NamedTuple):
+    """A functor with the nodes of its arguments, the subject first."""
+
+    word: int
+    function: Matrix | Tensor
+    arguments: tuple[int, ...]
+
+
+class Plan(NamedTuple):
+    calls: dict[int, list[Call]]  # By the node at which a functor gets its last argument
+    consumed: set[int]  # Nodes that are arguments, and so are not added
+    backed_off: tuple[str, ...]
+
+    @property
+    def functors(self) -> set[int]:
+        return {call.word for calls in self.calls.values() for call in calls}
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +62,12 @@ class Blocks:
         return sum(part.operators[0](x) if part.operators else x for part, x in pieces)  # type: ignore[return-value]
 
 
-def outer_calls(composition: LexicalFunction, parse: Parse) -> tuple[list[Part], Array]:
-    """The calls and lone words that add up to a text's vector, and the sum of what they act on."""
-    plan, vectors, words = composition.plan(parse), composition.phrases(parse), parse.words
+def outer_calls(parse: Parse, plan: Plan, vectors: list[Array]) -> tuple[list[Part], Array]:
+    """The calls and lone words that add up to a text's vector, and the sum of what they act on.
+
+    `vectors` are those of the derivation's nodes.
+    """
+    words = parse.words
     summands: list[list[tuple[Part, Array]]] = []
     for i, node in enumerate(parse.derivation.nodes):
         if isinstance(node, Leaf):
