@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from rolevec.errors import InputError
+from rolevec.errors import check_range
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,3 @@ class RolesSettings:
             check_range(f"The weight of {name}", value, 0, 100)
         for name, value in self.correlations.items():
             check_range(f"The correlation of {name}", value, -1, 1)
-
-
-def check_range(name: str, value: float, low: float, high: float) -> None:
-    if not low <= value <= high:
-        raise InputError(f"{name} is {value}. Give a number from {low} to {high}.")

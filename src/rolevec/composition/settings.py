@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from rolevec.composition.role_settings import RolesSettings as RolesSettings
-from rolevec.composition.role_settings import check_range
-from rolevec.errors import InputError, check_choice
+from rolevec.errors import InputError, check_choice, check_range
 
 
 @dataclass(frozen=True)
