@@ -18,8 +18,8 @@ from benchmarks.datasets import DATA, Datasets, roles_dev_rows
 from benchmarks.pages import markdown, rewrite
 from benchmarks.peers import MiniLM, Static
 from rolevec.arrays import Array
+from rolevec.judging.wording import THRESHOLDS, Rule
 from rolevec.search.calibration import mergeable_scores
-from rolevec.search.rule import THRESHOLDS, Rule
 
 DOCS = Path(__file__).parents[1] / "docs"
 LOOSE = "substitution,addition"

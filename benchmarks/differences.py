@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import rolevec
+from rolevec.differences.find import KINDS, STRUCTURAL, Difference, differences
 from rolevec.errors import check_choice
-from rolevec.explanation.differences.find import KINDS, STRUCTURAL, Difference, differences
 from rolevec.formats.tables import read_table
 
 PARAPHRASES = ("paraphrase", "same")

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 
-from rolevec.explanation.differences.opposites import FOLDER
+from rolevec.differences.opposites import FOLDER
 
 FILES = {"n": "data.noun", "v": "data.verb", "a": "data.adj", "r": "data.adv"}
 ANTONYM = "!"

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array, diags_array
 
 from rolevec.arrays import Array, lengths, pack, unit
 from rolevec.composition.pieces import cut
-from rolevec.explanation.differences.opposites import bundled
+from rolevec.differences.opposites import bundled
 from rolevec.formats.components import stored, write_component
 from rolevec.syntax.morphology import Lemmatiser
 from rolevec.syntax.parser import BUNDLED

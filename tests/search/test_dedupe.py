@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from benchmarks.datasets import Datasets
 from rolevec import InputError, deduplicate
-from rolevec.search.rule import Rule
+from rolevec.judging.wording import Rule
 
 pytestmark = pytest.mark.filterwarnings("ignore::rolevec.RolevecWarning")
 LOOSE = "substitution,addition"

@@ -16,7 +16,7 @@ from rolevec.explanation.pairs import JointPair, Pairs, Side
 from rolevec.syntax.parse import Parse, Word
 
 if TYPE_CHECKING:
-    from rolevec.explanation.differences.kinds import Difference
+    from rolevec.differences.kinds import Difference
 
 TOP = 50_000  # More terms than two sentences have
 ROUNDING = 1e-5  # What float32 may put between a score and the sum of its terms
@@ -69,7 +69,7 @@ class Explanation:
 
     @cached_property
     def differences(self) -> "tuple[Difference, ...]":
-        from rolevec.explanation.differences.find import differences
+        from rolevec.differences.find import differences
 
         return differences(*self.parses, opposites=self._opposites)
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rolevec.differences.find import differences
+from rolevec.differences.kinds import STRUCTURAL, Difference
 from rolevec.errors import InputError
-from rolevec.explanation.differences.find import differences
-from rolevec.explanation.differences.kinds import STRUCTURAL, Difference
 from rolevec.syntax.parse import Parse
 
 # The share of its score that a candidate loses for each kind, chosen on the tuning sets. "order"

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from rolevec.assessment import Tally
 from rolevec.composition.base import Composed, Guesses
-from rolevec.explanation.differences.signature import signature
+from rolevec.differences.signature import signature
 from rolevec.inputs import Text
 from rolevec.model import BATCH, Model
 from rolevec.parallel import batched

@@ -10,8 +10,8 @@ import numpy as np
 from rolevec.arrays import Array
 from rolevec.errors import InputError, RolevecWarning, StrPath
 from rolevec.inputs import Text, as_pairs
+from rolevec.judging.wording import Kinds, Rule
 from rolevec.model import BATCH, Model, as_model
-from rolevec.search.rule import Kinds, Rule
 
 HELD_OUT = 1 / 3
 FEWEST = 3  # Of each label, so that both parts have some

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from rolevec.arrays import Array
+from rolevec.differences.kinds import Difference
 from rolevec.errors import InputError, StrPath
-from rolevec.explanation.differences.kinds import Difference
 from rolevec.inputs import Text, as_texts
+from rolevec.judging.wording import Kinds, Rule
 from rolevec.model import Model, as_model
 from rolevec.search.rows import Row, Rows
-from rolevec.search.rule import Kinds, Rule
 from rolevec.search.sweep import sweep
 
 NEAR = 0.6  # A pair that scores less is no near miss, unless it has the same words.

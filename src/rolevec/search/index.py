@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from rolevec.errors import InputError, RolevecWarning, StrPath
 from rolevec.inputs import Text, as_text
+from rolevec.judging.wording import CANDIDATES, Kinds, Rule
 from rolevec.model import Model, as_model
 from rolevec.search import entries
 from rolevec.search.analysis import block_of, digest, encoded, unpacked, warn_of
@@ -19,7 +20,6 @@ from rolevec.search.cache import STEP, Cache
 from rolevec.search.database import Connection, Database, count, get_about, scores_of, set_about
 from rolevec.search.entries import Id
 from rolevec.search.roles import rows_with
-from rolevec.search.rule import CANDIDATES, Kinds, Rule
 
 if TYPE_CHECKING:
     from rolevec.explanation.explanation import Explanation

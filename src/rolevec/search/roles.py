@@ -6,8 +6,8 @@ from collections.abc import Collection, Mapping
 
 from rolevec.arrays import unit
 from rolevec.composition.base import Composed
+from rolevec.differences.find import differences
 from rolevec.errors import InputError
-from rolevec.explanation.differences.find import differences
 from rolevec.inputs import Text
 from rolevec.model import Model
 from rolevec.search.analysis import warn_of

@@ -9,11 +9,11 @@ import numpy as np
 from rolevec.arrays import Array
 from rolevec.assessment import Tally
 from rolevec.composition.base import Composed
-from rolevec.explanation.differences.kinds import Difference
+from rolevec.differences.kinds import Difference
 from rolevec.inputs import Text
+from rolevec.judging.wording import Rule
 from rolevec.model import Model
 from rolevec.search.analysis import block_of, encoded, in_batches, packed, unpacked
-from rolevec.search.rule import Rule
 
 Row = tuple[Text, ...]  # One text for each column
 _Cell = tuple[Text, str | None]  # A text and its packed tree

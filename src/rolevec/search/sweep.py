@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from rolevec.arrays import Array
+from rolevec.judging.wording import CANDIDATES
 from rolevec.search.nearest import Exact, Quantised, worth_faiss
-from rolevec.search.rule import CANDIDATES
 
 
 def sweep(

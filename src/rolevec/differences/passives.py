@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from rolevec.explanation.differences.comparison import Change, Comparison
-from rolevec.explanation.differences.forms import goes_on, is_past
-from rolevec.explanation.differences.items import spelling
-from rolevec.explanation.differences.reading import PHRASE, Reading
+from rolevec.differences.comparison import Change, Comparison
+from rolevec.differences.forms import goes_on, is_past
+from rolevec.differences.items import spelling
+from rolevec.differences.reading import PHRASE, Reading
 
 _PLAIN = frozenset({"NOUN", "PROPN", "ADJ", "NUM"})
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from rolevec.explanation.differences.items import Item, spelling
+from rolevec.differences.items import Item, spelling
 from rolevec.syntax.language import Language
 from rolevec.syntax.parse import normal_form
 
-FOLDER = Path(__file__).parents[2] / "data" / "opposites"
+FOLDER = Path(__file__).parents[1] / "data" / "opposites"
 MIN_ROOT = 3  # "Unit" is not the opposite of "it".
 
 Table = dict[str, set[str]]

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import combinations, product
 
-from rolevec.explanation.differences.comparison import Change, Comparison, Side
-from rolevec.explanation.differences.forms import is_passive
-from rolevec.explanation.differences.items import MARK, NUMBER
-from rolevec.explanation.differences.operators import operator
-from rolevec.explanation.differences.order import coordinations
-from rolevec.explanation.differences.passives import unmoved_passives
-from rolevec.explanation.differences.reading import CONNECTIVES, Reading
+from rolevec.differences.comparison import Change, Comparison, Side
+from rolevec.differences.forms import is_passive
+from rolevec.differences.items import MARK, NUMBER
+from rolevec.differences.operators import operator
+from rolevec.differences.order import coordinations
+from rolevec.differences.passives import unmoved_passives
+from rolevec.differences.reading import CONNECTIVES, Reading
 from rolevec.syntax.clauses import ARGUMENTS
 from rolevec.syntax.tree import NOMINAL
 

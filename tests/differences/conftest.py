@@ -1,6 +1,6 @@
 import pytest
 
-from rolevec.explanation.differences.find import differences
+from rolevec.differences.find import differences
 
 
 @pytest.fixture(scope="session")

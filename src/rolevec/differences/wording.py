@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
-from rolevec.explanation.differences.comparison import Change, Comparison, Side
-from rolevec.explanation.differences.forms import is_passive
-from rolevec.explanation.differences.items import LITERAL, NUMBER, WORD
-from rolevec.explanation.differences.operators import NEGATION, is_idle, operator, stands_in
-from rolevec.explanation.differences.opposites import Opposites
-from rolevec.explanation.differences.quantities import SLIGHT
-from rolevec.explanation.differences.reading import CONNECTIVES, PHRASE, Reading
+from rolevec.differences.comparison import Change, Comparison, Side
+from rolevec.differences.forms import is_passive
+from rolevec.differences.items import LITERAL, NUMBER, WORD
+from rolevec.differences.operators import NEGATION, is_idle, operator, stands_in
+from rolevec.differences.opposites import Opposites
+from rolevec.differences.quantities import SLIGHT
+from rolevec.differences.reading import CONNECTIVES, PHRASE, Reading
 
 REACH = 8  # How far from its place to look for what has replaced a word
 NEAR = 3  # How many items may lie between a negation and the opposite that it undoes

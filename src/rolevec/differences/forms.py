@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from rolevec.explanation.differences.comparison import Change, Comparison
-from rolevec.explanation.differences.items import WORD, Item, spelling
-from rolevec.explanation.differences.reading import Reading
+from rolevec.differences.comparison import Change, Comparison
+from rolevec.differences.items import WORD, Item, spelling
+from rolevec.differences.reading import Reading
 from rolevec.syntax.clauses import ARGUMENTS
 from rolevec.syntax.tree import PRESENT_PARTICIPLE, Tree
 

@@ -5,9 +5,9 @@ import pytest
 
 from benchmarks.datasets import roles_dev_rows
 from benchmarks.differences import results
-from rolevec.explanation.differences.find import STRUCTURAL, differences
+from rolevec.differences.find import STRUCTURAL, differences
 
-DEVELOPMENT = Path(__file__).parents[3] / "benchmarks" / "data" / "differences-dev.tsv"
+DEVELOPMENT = Path(__file__).parents[2] / "benchmarks" / "data" / "differences-dev.tsv"
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Hashable
 from functools import lru_cache
 
-from rolevec.explanation.differences.items import LITERAL, NUMBER, stem
-from rolevec.explanation.differences.operators import operator_words
-from rolevec.explanation.differences.quantities import SLIGHT
-from rolevec.explanation.differences.reading import Reading
+from rolevec.differences.items import LITERAL, NUMBER, stem
+from rolevec.differences.operators import operator_words
+from rolevec.differences.quantities import SLIGHT
+from rolevec.differences.reading import Reading
 from rolevec.syntax.language import Lemmas
 from rolevec.syntax.parse import Parse
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 
-from rolevec.explanation.differences.comparison import Change, Comparison
-from rolevec.explanation.differences.forms import changed_forms
-from rolevec.explanation.differences.kinds import KINDS, STRUCTURAL, Difference
-from rolevec.explanation.differences.operators import moved_operators
-from rolevec.explanation.differences.order import unexplained_grammar, unexplained_order
-from rolevec.explanation.differences.passives import is_passive_of
-from rolevec.explanation.differences.reading import read
-from rolevec.explanation.differences.signature import signature
-from rolevec.explanation.differences.swaps import swaps
-from rolevec.explanation.differences.wording import Wording
+from rolevec.differences.comparison import Change, Comparison
+from rolevec.differences.forms import changed_forms
+from rolevec.differences.kinds import KINDS, STRUCTURAL, Difference
+from rolevec.differences.operators import moved_operators
+from rolevec.differences.order import unexplained_grammar, unexplained_order
+from rolevec.differences.passives import is_passive_of
+from rolevec.differences.reading import read
+from rolevec.differences.signature import signature
+from rolevec.differences.swaps import swaps
+from rolevec.differences.wording import Wording
 from rolevec.syntax.parse import Parse
 
 __all__ = ["KINDS", "STRUCTURAL", "Difference", "differences", "signature"]

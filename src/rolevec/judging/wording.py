@@ -4,13 +4,15 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
+from rolevec.differences.find import differences
+from rolevec.differences.kinds import KINDS, Difference
 from rolevec.errors import InputError, check_choice
-from rolevec.explanation.differences.find import differences
-from rolevec.explanation.differences.kinds import KINDS, Difference
 from rolevec.inputs import Text
-from rolevec.model import Model
+
+if TYPE_CHECKING:
+    from rolevec.model import Model
 
 THRESHOLDS = Path(__file__).with_name("thresholds.json")  # From `benchmarks.dedupe --calibrate`
 CANDIDATES = 20  # A text is checked against this many others at most, the nearest first.
@@ -19,12 +21,12 @@ Kinds = str | Iterable[str] | None
 
 @dataclass(frozen=True)
 class Rule:
-    model: Model
+    model: "Model"
     allow: frozenset[str]
     threshold: float
 
     @classmethod
-    def of(cls, model: Model, allow: Kinds = None, threshold: float | None = None) -> Self:
+    def of(cls, model: "Model", allow: Kinds = None, threshold: float | None = None) -> Self:
         names = allow.split(",") if isinstance(allow, str) else allow or ()
         kinds = frozenset(str(name).strip().lower() for name in names) - {""}
         for kind in sorted(kinds):

@@ -4,8 +4,8 @@ from bisect import bisect_right
 from functools import cached_property, lru_cache
 from itertools import groupby
 
-from rolevec.explanation.differences.items import MARK, PAUSE, QUESTION, STOP, WORD, Item, cut
-from rolevec.explanation.differences.quantities import with_quantities
+from rolevec.differences.items import MARK, PAUSE, QUESTION, STOP, WORD, Item, cut
+from rolevec.differences.quantities import with_quantities
 from rolevec.syntax.language import Language
 from rolevec.syntax.links import Arc
 from rolevec.syntax.parse import Parse, Word

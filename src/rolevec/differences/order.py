@@ -6,9 +6,9 @@ Equal links are not enough, for a failed parse can give any order the same ones.
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
-from rolevec.explanation.differences.comparison import Change, Comparison, Side
-from rolevec.explanation.differences.forms import is_passive
-from rolevec.explanation.differences.reading import Reading
+from rolevec.differences.comparison import Change, Comparison, Side
+from rolevec.differences.forms import is_passive
+from rolevec.differences.reading import Reading
 from rolevec.syntax.clauses import ARGUMENTS
 from rolevec.syntax.links import Arc
 from rolevec.syntax.tree import NOMINAL

@@ -3,9 +3,9 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from rolevec.explanation.differences.alignment import align
-from rolevec.explanation.differences.items import MARK
-from rolevec.explanation.differences.reading import CONNECTIVES, Reading
+from rolevec.differences.alignment import align
+from rolevec.differences.items import MARK
+from rolevec.differences.reading import CONNECTIVES, Reading
 
 _SLIGHT = CONNECTIVES | {"AUX", "DET"}
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from fractions import Fraction
 
-from rolevec.explanation.differences.items import LITERAL, NUMBER, WORD, Item
+from rolevec.differences.items import LITERAL, NUMBER, WORD, Item
 from rolevec.syntax.language import Language
 
 SLIGHT = ("#1 ", "#2 ordinal")  # How the keys of "one", "first" and "second" begin

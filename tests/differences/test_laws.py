@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.datasets import roles_dev_rows
-from rolevec.explanation.differences.alignment import align
-from rolevec.explanation.differences.find import KINDS, differences, signature
+from rolevec.differences.alignment import align
+from rolevec.differences.find import KINDS, differences, signature
 from rolevec.syntax.language import Language
 from rolevec.syntax.parse import Parse
 

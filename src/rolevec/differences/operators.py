@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from rolevec.explanation.differences.comparison import Change, Comparison, Side
-from rolevec.explanation.differences.items import WORD
-from rolevec.explanation.differences.reading import CONNECTIVES, PHRASE, Reading
+from rolevec.differences.comparison import Change, Comparison, Side
+from rolevec.differences.items import WORD
+from rolevec.differences.reading import CONNECTIVES, PHRASE, Reading
 from rolevec.syntax.language import Language
 
 NEGATION = "negation"
