@@ -19,7 +19,7 @@ from thinc.api import Adam
 
 from recipes.parser import grammar
 from recipes.parser.augment import Lexicon, Token, Tree, augment, join, retype
-from rolevec.syntax.network import STRAIGHT_QUOTES
+from rolevec.syntax.tokeniser import STRAIGHT_QUOTES
 
 BATCH = 64
 PEAK_RATE = 0.003

@@ -4,7 +4,7 @@ from spacy.tokens import Doc
 
 import rolevec
 from benchmarks.datasets import roles_dev_rows
-from rolevec.syntax import network
+from rolevec.syntax import tokeniser
 from rolevec.syntax.parser import BUNDLED, load_parser
 from rolevec.syntax.segment import sentences
 from tests.trees import links
@@ -19,10 +19,10 @@ def test_the_batched_parser_gives_spacys_own_trees(parser):
     texts = [row[key] for row in roles_dev_rows() for key in ("target", "paraphrase", "foil")]
     texts = [text for text in texts if len(sentences(text)) == 1] + ["Who did you give it to?"]
     nlp, different = spacy.load(BUNDLED), 0
-    words = [[token.text for token in nlp.tokenizer(network.stand_in(text))] for text in texts]
+    words = [[token.text for token in nlp.tokenizer(tokeniser.stand_in(text))] for text in texts]
     docs = (Doc(nlp.vocab, w, sent_starts=[True] + [False] * (len(w) - 1)) for w in words)
     for tree, doc in zip(parser.trees(texts), nlp.pipe(docs), strict=True):
-        assert [network.stand_in(text) for text in tree.tokens.texts] == [t.text for t in doc]
+        assert [tokeniser.stand_in(text) for text in tree.tokens.texts] == [t.text for t in doc]
         ours = list(zip(tree.heads, tree.labels, strict=True))
         different += ours != [(token.head.i, token.dep_) for token in doc] and "'" not in doc.text
     assert different <= len(texts) / 1000
@@ -31,7 +31,7 @@ def test_the_batched_parser_gives_spacys_own_trees(parser):
 def test_trees_do_not_depend_on_the_batch_or_on_the_cache(parser, monkeypatch):
     texts = [row["target"] for row in roles_dev_rows()[:60]]
     together = parser.trees(texts)
-    monkeypatch.setattr(network, "CACHED_TOKENS", 30)
+    monkeypatch.setattr(tokeniser, "CACHED_TOKENS", 30)
     assert [parser.trees([text])[0] for text in texts] == together
 
 

@@ -1,7 +1,6 @@
 """The bundled parser: spaCy's pipeline on whole batches, with what depends on a word cached."""
 
 import threading
-import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, pairwise
 from operator import itemgetter
@@ -11,19 +10,16 @@ from typing import Any
 import numpy as np
 import spacy
 from spacy.attrs import NORM, PREFIX, SHAPE, SUFFIX
+from spacy.tokens import Doc
 from thinc.api import NumpyOps
 
 from rolevec.syntax.layers import ArcEager, Encoder, deprojectivise
 from rolevec.syntax.morphology import Lemmatiser, label_class, part_of_speech
 from rolevec.syntax.parse import normal_form
-from rolevec.syntax.segment import sentences
+from rolevec.syntax.tokeniser import CACHED_TOKENS, STRAIGHT_QUOTES, Tokeniser
 from rolevec.syntax.tree import Tokens, Tree, form_of, joined
 
-STRAIGHT_QUOTES = str.maketrans("’‘“”ʼ", "''\"\"'")
 BATCH_TOKENS = 3_000  # The activations of a batch stay in the processor's cache.
-CACHED_TOKENS = 200_000
-LONGEST_CHUNK = 100  # A longer run without a space is one token. The tokenizer is slow on those.
-LONGEST_SENTENCE = 1_000  # tokens; a longer one is parsed in pieces
 
 
 class Network:
@@ -47,56 +43,26 @@ class Network:
         )
         self._lemmatise = Lemmatiser(folder / "lemmas.json")
         self._lock = threading.Lock()
-        self._forget()
-
-    def _forget(self) -> None:
-        self._chunks: dict[str, tuple[int, ...]] = {}  # The rows of each chunk's tokens
-        self._texts: list[str] = []
-        self._spaces: list[bool] = []
+        self._tokeniser = Tokeniser(self.nlp, self._embed_new)
+        # One embedding for each row of the tokeniser, and room for more
         self._embeddings = np.empty((CACHED_TOKENS, len(self._tagger[0])), np.float32)
         self._readings: dict[int, tuple[str, bool, str, str, str]] = {}
 
     def trees(self, texts: Sequence[str]) -> list[Tree]:
-        cut = [sentences(unicodedata.normalize("NFC", text)) for text in texts]
         with self._lock:
-            self._learn(dict.fromkeys(chain.from_iterable(chain.from_iterable(cut))))
-            pieces = [list(self._pieces(text)) for text in cut]
-            parsed = iter(self._parse_all(list(chain.from_iterable(pieces))))
-        return [joined([next(parsed) for _ in text]) for text in pieces]
+            cut = self._tokeniser.cut(texts)
+            parsed = iter(self._parse_all(list(chain.from_iterable(cut))))
+        return [joined([next(parsed) for _ in sentences]) for sentences in cut]
 
-    def _pieces(self, text: list[list[str]]) -> Iterator[list[int]]:
-        for chunks in text:
-            rows = list(chain.from_iterable(map(self._chunks.__getitem__, chunks)))
-            for start in range(0, len(rows), LONGEST_SENTENCE):
-                yield rows[start : start + LONGEST_SENTENCE]
-
-    def _learn(self, chunks: dict[str, None]) -> None:
-        """Tokenise and embed the chunks that are new."""
-        if len(self._texts) > CACHED_TOKENS:
-            self._forget()
-        new = [chunk for chunk in chunks if chunk not in self._chunks]
-        for start in range(0, len(new), BATCH_TOKENS):
-            batch, first = new[start : start + BATCH_TOKENS], len(self._texts)
-            with self.nlp.memory_zone():  # Otherwise spaCy keeps every string that it has seen.
-                doc = self.nlp.tokenizer(" ".join(map(stand_in, batch)) + " ")
-                [embeddings] = self._embed.predict([doc])
-                self._cut(batch, doc.to_array(["LENGTH", "SPACY"]).tolist())
-            if len(self._texts) > len(self._embeddings):
-                spare = np.empty((len(self._texts) // 2, embeddings.shape[1]), np.float32)
-                self._embeddings = np.vstack([self._embeddings[:first], embeddings, spare])
-            self._embeddings[first : len(self._texts)] = embeddings
-
-    def _cut(self, chunks: list[str], tokens: list[list[int]]) -> None:
-        remaining = iter(tokens)
-        for chunk in chunks:
-            first, start = len(self._texts), 0
-            for length, last in remaining:
-                self._texts.append(chunk[start:] if last else chunk[start : start + length])
-                self._spaces.append(bool(last))
-                start += length
-                if last:
-                    break
-            self._chunks[chunk] = tuple(range(first, len(self._texts)))
+    def _embed_new(self, doc: Doc, first_row: int) -> None:
+        if first_row == 0:
+            self._readings = {}
+        [embeddings] = self._embed.predict([doc])
+        end = first_row + len(embeddings)
+        if end > len(self._embeddings):
+            spare = np.empty((end // 2, embeddings.shape[1]), np.float32)
+            self._embeddings = np.vstack([self._embeddings[:first_row], embeddings, spare])
+        self._embeddings[first_row:end] = embeddings
 
     def _parse_all(self, pieces: list[list[int]]) -> list[Tree]:
         """A batch takes as many steps as its longest sentence, so like lengths go together."""
@@ -130,17 +96,8 @@ class Network:
     def _read(self, key: int) -> tuple[str, bool, str, str, str]:
         tagged, label = divmod(key, len(self._classes))
         row, tag = tagged // len(self._tags), self._tags[tagged % len(self._tags)]
-        text = self._texts[row]
+        text = self._tokeniser.texts[row]
         lemma = self._lemmatise(normal_form(text.translate(STRAIGHT_QUOTES)), tag)
         pos = part_of_speech(lemma, tag, self._classes[label])
-        self._readings[key] = text, self._spaces[row], lemma, pos, form_of(tag, "")
+        self._readings[key] = text, self._tokeniser.spaces[row], lemma, pos, form_of(tag, "")
         return self._readings[key]
-
-
-def stand_in(chunk: str) -> str:
-    """What the network sees of a chunk: the same length, or else one plain word."""
-    if len(chunk) > LONGEST_CHUNK:
-        return "XXX"
-    if chunk.isascii():
-        return chunk
-    return chunk.translate(STRAIGHT_QUOTES).encode(errors="replace").decode()
