@@ -3,8 +3,8 @@
 from hypothesis import strategies as st
 
 from rolevec.syntax.language import english
-from rolevec.syntax.parse import Parse, checked_tree
-from rolevec.syntax.tree import form_of
+from rolevec.syntax.parse import Parse
+from rolevec.syntax.tree import checked_tree, form_of
 
 POS = {"N": "NOUN", "V": "VERB", "J": "ADJ", "R": "ADV", "D": "DET", "P": "ADP", "A": "AUX"}
 POS |= {"PN": "PROPN", "PR": "PRON", "C": "CCONJ", "S": "SCONJ", "T": "PART", "#": "NUM"}

@@ -27,9 +27,9 @@ from rolevec.inputs import Text, as_pairs, as_text, as_texts
 from rolevec.parallel import batched, mapped
 from rolevec.spaces.space import Space
 from rolevec.syntax.language import ENGLISH
-from rolevec.syntax.parse import Parse, normal_form
+from rolevec.syntax.parse import Parse
 from rolevec.syntax.parser import Parser, load_parser, located
-from rolevec.syntax.tree import joined
+from rolevec.syntax.tree import joined, normal_form
 
 if TYPE_CHECKING:
     from spacy.language import Language as Pipeline

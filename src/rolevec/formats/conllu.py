@@ -9,13 +9,16 @@ from rolevec.errors import InputError, RolevecWarning, StrPath
 from rolevec.formats.text import read_lines
 from rolevec.syntax.labels import check_labels
 from rolevec.syntax.language import english
-from rolevec.syntax.parse import Parse, checked_tree
-from rolevec.syntax.tree import Tree, form_of
+from rolevec.syntax.parse import Parse
+from rolevec.syntax.tree import Tree, checked_tree, form_of
 
 MAX_WORDS = 100_000  # in one sentence
 _NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # A multiword token or an empty node
+_MULTIWORD = re.compile(r"(\d{1,6})-(\d{1,6})")
 
 Lines = Iterable[tuple[int, str]]
+Rows = list[tuple[int, list[str]]]  # Each word's line number and fields
+Multiwords = list[tuple[int, int, str]]  # Where its words start and stop, and how it is written
 
 
 def read_conllu(path: StrPath, *, encoding: str | None = None) -> Iterator[Parse]:
@@ -42,9 +45,10 @@ def read_trees(
     """Each sound sentence with its `# text`. The faults of the others go to `skipped`."""
     heads: set[str] = set()  # Those of the faulty sentences
     sound = False
-    for text, rows in _blocks(lines, path):
+    for text, rows, multiwords in _blocks(lines, path):
         try:
-            yield _tree(rows, path), text
+            tree = _tree(rows, path)
+            yield (_with_multiwords(tree, multiwords) if text and multiwords else tree), text
             sound = True
         except InputError as error:
             skipped.append(error)
@@ -65,10 +69,10 @@ def looks_like_conllu(lines: Iterable[str]) -> bool:
     return any(len(row) >= 10 and row[0] == "1" and row[6].isdecimal() for row in rows)
 
 
-def _blocks(
-    lines: Lines, path: StrPath
-) -> Iterator[tuple[str | None, list[tuple[int, list[str]]]]]:
-    text, rows = None, list[tuple[int, list[str]]]()
+def _blocks(lines: Lines, path: StrPath) -> Iterator[tuple[str | None, Rows, Multiwords]]:
+    text = None
+    rows: Rows = []
+    multiwords: Multiwords = []
     for number, line in chain(lines, [(0, "")]):
         line = line.lstrip()  # Tabs at the end may part empty columns.
         if line.startswith("#"):
@@ -78,12 +82,14 @@ def _blocks(
             fields = _fields(line)
             if not _NOT_A_WORD.fullmatch(fields[0]):
                 rows.append((number, fields))
+            elif (found := _MULTIWORD.fullmatch(fields[0])) and len(fields) > 1:
+                multiwords.append((int(found[1]) - 1, int(found[2]), fields[1]))
             if len(rows) > MAX_WORDS:
                 message = f"A sentence has over {MAX_WORDS:,} words. End each with an empty line."
                 raise InputError(message, path, number)
         elif rows:
-            yield text, rows
-            text, rows = None, []
+            yield text, rows, multiwords
+            text, rows, multiwords = None, [], []
 
 
 def _fields(line: str) -> list[str]:
@@ -91,7 +97,17 @@ def _fields(line: str) -> list[str]:
     return [field.strip() for field in line.split("\t")] if "\t" in line else line.split()
 
 
-def _tree(rows: list[tuple[int, list[str]]], path: StrPath) -> Tree:
+def _with_multiwords(tree: Tree, multiwords: Multiwords) -> Tree:
+    """Note the tokens whose words cannot be found in the text: "di" and "la" in "della"."""
+    texts = tree.tokens.texts
+    written = texts[:]
+    for start, stop, token in multiwords:
+        if 0 <= start < stop <= len(texts) and "".join(texts[start:stop]) != token:
+            written[start:stop] = [token] + [""] * (stop - start - 1)
+    return tree if written == texts else tree._replace(written=written)
+
+
+def _tree(rows: Rows, path: StrPath) -> Tree:
     for place, (number, fields) in enumerate(rows, 1):
         if len(fields) < 10:
             raise InputError(f"The line has {len(fields)} columns, not 10.", path, number)

@@ -73,6 +73,11 @@ class Clauses:
         for word in self.subject_roles:
             self._read_gap(word)
 
+    @property
+    def passives(self) -> tuple[int, ...]:
+        roles = self.subject_roles
+        return tuple(verb for verb in roles if roles[verb] in ("patient", "recipient"))
+
     def below(self, head: int, *functions: str) -> list[int]:
         return [child for child in self.children[head] if self.functions[child] in functions]
 

@@ -1,7 +1,7 @@
 """The binary tree along which PLF and the lexical function compose (PLF 2.1, 2.2)."""
 
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 # A slot names one matrix of a word (PLF Table 1).
 SUBJECT, OBJECT, INDIRECT_OBJECT = "s", "o", "io"
@@ -43,6 +43,18 @@ class Derivation:
     def __init__(self) -> None:
         self.nodes: list[Leaf | Join] = []
         self._open: list[list[tuple[Use, ...]]] = []  # Each node's unsaturated matrices
+
+    @classmethod
+    def from_lists(cls, nodes: list[list[Any]]) -> Self:
+        """A finished derivation, from its nodes as JSON gives them back."""
+        derivation = cls()
+        for node in nodes:
+            if len(node) == len(Leaf._fields):
+                derivation.nodes.append(Leaf(node[0], tuple(node[1])))
+            else:
+                left, right, applies, uses = node
+                derivation.nodes.append(Join(left, right, applies, tuple(map(tuple, uses))))
+        return derivation
 
     def leaf(self, word: int, *slots: str) -> int:
         self.nodes.append(Leaf(word, slots))

@@ -52,6 +52,10 @@ def known_label(label: str) -> str | None:
     return _RENAMED.get(label) or (base if base in _UNIVERSAL else None)
 
 
+def is_auxiliary(label: str) -> bool:
+    return known_label(label) in ("aux", "auxpass")
+
+
 def check_labels(labels: Iterable[str], path: StrPath | None = None) -> None:
     """Refuse the labels of another scheme. A stray one among known ones is only a vague link."""
     distinct = {label for label in labels if label.lower() not in ("root", "punct", "dep", "_", "")}

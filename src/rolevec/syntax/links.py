@@ -1,8 +1,9 @@
 """The graph of who does what to whom, with shared and missing arguments filled in."""
 
 from rolevec.syntax.clauses import ARGUMENTS, Clauses
+from rolevec.syntax.tree import Arc
 
-Arc = tuple[int, str, int]  # head, role, dependent
+__all__ = ["MAX_SHARED", "Arc", "controlling_objects", "links"]
 
 # Every other role is the preposition or conjunction that makes the link.
 _ROLES = {

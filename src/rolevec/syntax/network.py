@@ -15,9 +15,8 @@ from thinc.api import NumpyOps
 
 from rolevec.syntax.layers import ArcEager, Encoder, deprojectivise
 from rolevec.syntax.morphology import Lemmatiser, label_class, part_of_speech
-from rolevec.syntax.parse import normal_form
 from rolevec.syntax.tokeniser import CACHED_TOKENS, STRAIGHT_QUOTES, Tokeniser
-from rolevec.syntax.tree import Tokens, Tree, form_of, joined
+from rolevec.syntax.tree import Tokens, Tree, form_of, joined, normal_form
 
 BATCH_TOKENS = 3_000  # The activations of a batch stay in the processor's cache.
 

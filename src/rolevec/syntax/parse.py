@@ -1,31 +1,56 @@
-"""`Parse`: the words of a text, and two views of how they hang together."""
+"""`Parse`: the sentences and words of a text, and two views of how the words hang together."""
 
-import unicodedata
+import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-from rolevec.errors import InputError
+from rolevec.arrays import Array
 from rolevec.syntax.binarise import binarise
 from rolevec.syntax.clauses import Clauses
 from rolevec.syntax.derivation import Derivation
+from rolevec.syntax.labels import is_auxiliary
 from rolevec.syntax.language import Language, english
-from rolevec.syntax.links import Arc, links
-from rolevec.syntax.tree import Tokens, Tree, family
+from rolevec.syntax.links import links
+from rolevec.syntax.negation import negated
+from rolevec.syntax.offsets import token_spans
+from rolevec.syntax.tree import Arc, Tokens, Tree, checked_tree, joined, normal_form, sliced
+
+__all__ = ["Link", "Parse", "Resolved", "Sentence", "Word", "normal_form"]
 
 
 @dataclass(frozen=True, slots=True)
 class Word:
+    """One of `parse.words`. `parse.text[word.start:word.end]` is the word as it was written."""
+
     index: int
     text: str
     lemma: str
     pos: str
+    start: int = field(default=0, compare=False)
+    end: int = field(default=0, compare=False)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """One of `parse.sentences`. Its `text` is `parse.text[start:end]`."""
+
+    text: str
+    start: int
+    end: int
+    words: tuple[Word, ...] = field(repr=False)
 
     def __str__(self) -> str:
         return self.text
 
 
 class Link(NamedTuple):
+    """One of `parse.links`: the role that the word `dependent` has for the word `head`."""
+
     head: Word
     role: str
     dependent: Word
@@ -34,68 +59,179 @@ class Link(NamedTuple):
         return f"{self.role} of {self.head.lemma}: {self.dependent}"
 
 
-class Analysis(NamedTuple):
-    """The views of a text that came with them ready-made, as a CCG derivation does."""
+class Resolved(NamedTuple):
+    """A sentence that came with its views ready-made, as a CCG derivation does."""
 
     tokens: Tokens
     arcs: list[Arc]
+    passives: tuple[int, ...]
     derivation: Derivation
 
 
 class Parse:
-    """A text with its `words` and `links`. It is accepted wherever a text is.
+    """A text with its `sentences`, `words` and `links`. It is accepted wherever a text is.
 
-    Its other attributes serve the compositions, and may change.
+    Its other attributes serve the rest of rolevec, and may change. They give words by position.
 
     >>> rows = [("dogs", "dog", "NOUN", 2, "nsubj"), ("bark", "bark", "VERB", 0, "root")]
-    >>> [str(link) for link in Parse.from_rows(rows).links]
+    >>> parse = Parse.from_rows(rows)
+    >>> [str(link) for link in parse.links]
     ['agent of bark: dogs']
+    >>> [(word.start, word.end) for word in parse.sentences[0].words]
+    [(0, 4), (5, 9)]
     """
 
-    __slots__ = ("_arcs", "_derivation", "_text", "language", "source", "tokens")
+    __slots__ = (
+        "_arcs",
+        "_derivation",
+        "_passives",
+        "_text",
+        "_words",
+        "language",
+        "source",
+        "tokens",
+    )
 
     def __init__(
-        self, source: Tree | Analysis, language: Language, text: str | None = None
+        self, source: Tree | Resolved, language: Language, text: str | None = None
     ) -> None:
         self.source, self.language, self._text = source, language, text
         self.tokens = source.tokens
-        self._arcs = source.arcs if isinstance(source, Analysis) else None
-        self._derivation = source.derivation if isinstance(source, Analysis) else None
+        # Each view is worked out when it is first asked for.
+        self._words: tuple[Word, ...] | None = None
+        self._arcs: list[Arc] | None = None
+        self._passives: tuple[int, ...] = ()
+        self._derivation: Derivation | None = None
+        if isinstance(source, Resolved):
+            _, self._arcs, self._passives, self._derivation = source
 
     @classmethod
     def from_rows(cls, rows: Iterable[tuple[str, str, str, int, str]]) -> "Parse":
-        """From (text, lemma, part of speech, head, label), as in CoNLL-U: the root's head is 0."""
+        """A Parse of your own tree, as in the example above.
+
+        Each row is a word's text, lemma, part of speech, head and label, as in CoNLL-U: heads
+        count from 1, and a root has 0.
+        """
         table = list(rows)
-        texts, lemmas, pos, heads, labels = ([row[i] for row in table] for i in range(5))
+        columns: list[list[Any]] = [[row[i] for row in table] for i in range(5)]
+        texts, lemmas, pos, heads, labels = columns
         return cls(checked_tree(texts, lemmas, pos, heads, labels), english())
 
     @property
     def text(self) -> str:
+        """The text as it was given, or else the words with spaces between them."""
         return self.tokens.text if self._text is None else self._text
 
     @property
     def words(self) -> tuple[Word, ...]:
-        texts, _, lemmas, pos = self.tokens
-        return tuple(map(Word, range(len(texts)), texts, lemmas, pos))
+        """Every token, punctuation included, in order."""
+        if self._words is None:
+            texts, spaces, lemmas, pos = self.tokens
+            written = self.source.written if isinstance(self.source, Tree) else None
+            spans = token_spans(self.text, written or texts, spaces)
+            self._words = tuple(
+                Word(at, texts[at], lemmas[at], pos[at], start, end)
+                for at, (start, end) in enumerate(spans)
+            )
+        return self._words
+
+    @property
+    def sentences(self) -> tuple[Sentence, ...]:
+        """Each has `text`, `start`, `end` and `words`. Every word is in exactly one."""
+        text, words = self.text, self.words
+        runs = [words[first:stop] for first, stop in pairwise([*self.starts, len(words)])]
+        return tuple(
+            Sentence(text[run[0].start : run[-1].end], run[0].start, run[-1].end, run)
+            for run in runs
+        )
 
     @property
     def links(self) -> tuple[Link, ...]:
+        """Who does what to whom, in the order of the heads."""
         words = self.words
         arcs = sorted(self.arcs, key=lambda arc: (arc[0], arc[2]))
         return tuple(Link(words[head], role, words[dependent]) for head, role, dependent in arcs)
 
+    def to_dict(self) -> dict[str, Any]:
+        """The `text`, `sentences`, `words` and `links` as plain values, for a report in JSON."""
+        return {
+            "text": self.text,
+            "sentences": [{"start": each.start, "end": each.end} for each in self.sentences],
+            "words": [
+                {"text": w.text, "lemma": w.lemma, "pos": w.pos, "start": w.start, "end": w.end}
+                for w in self.words
+            ],
+            "links": [
+                {"head": head.index, "role": role, "dependent": dependent.index}
+                for head, role, dependent in self.links
+            ],
+        }
+
+    @property
+    def starts(self) -> tuple[int, ...]:
+        """The first word of each sentence."""
+        if not self.tokens.texts:
+            return ()
+        return self.source.starts if isinstance(self.source, Tree) else (0,)
+
     @property
     def arcs(self) -> list[Arc]:
-        """The links, as positions."""
+        """The links."""
+        return self._resolve() if self._arcs is None else self._arcs
+
+    @property
+    def passives(self) -> tuple[int, ...]:
+        """The verbs in the passive voice."""
         if self._arcs is None:
-            self._arcs = links(self._resolved())
-        return self._arcs
+            self._resolve()
+        return self._passives
+
+    @property
+    def negated(self) -> frozenset[int]:
+        """The predicates that are denied: directly, by "no" on an argument, or by "fail to"."""
+        return negated(self.tokens, self.arcs, self.language)
+
+    @property
+    def forms(self) -> list[str]:
+        """For each word, "" or one of the constants in tree.py, such as PRESENT_PARTICIPLE."""
+        return self.source.forms if isinstance(self.source, Tree) else [""] * len(self.tokens.texts)
+
+    @property
+    def roots(self) -> list[int]:
+        """The words that depend on no other. A CCG derivation shows none."""
+        heads = self.source.heads if isinstance(self.source, Tree) else []
+        return [word for word, head in enumerate(heads) if word == head]
+
+    @property
+    def auxiliaries(self) -> dict[int, int]:
+        """Each auxiliary, with the verb that it serves. A CCG derivation shows none."""
+        if not isinstance(self.source, Tree):
+            return {}
+        heads, labels = self.source.heads, self.source.labels
+        return {word: heads[word] for word, label in enumerate(labels) if is_auxiliary(label)}
+
+    @property
+    def vectors(self) -> Array | None:
+        """(n_words, dim): each word in its context, if the front end gave that."""
+        return self.source.vectors if isinstance(self.source, Tree) else None
 
     @property
     def derivation(self) -> Derivation:
         if self._derivation is None:
-            self._derivation = binarise(self._resolved())
+            self._derivation = binarise(self._clauses())
         return self._derivation
+
+    def excerpt(self, first: int, stop: int) -> "Parse":
+        """`sentences[first:stop]` as a Parse of its own, whose positions and offsets start at 0."""
+        starts = self.starts
+        first, stop, _ = slice(first, stop).indices(len(starts))
+        if first >= stop:
+            return Parse(joined([]), self.language, "")
+        if not isinstance(self.source, Tree):
+            return self
+        tree = sliced(self.source, first, stop)
+        words = self.words[starts[first] : starts[first] + len(tree.heads)]
+        return Parse(tree, self.language, self.text[words[0].start : words[-1].end])
 
     def in_language(self, language: Language) -> "Parse":
         """The same tree, resolved with the word lists of a model's language."""
@@ -103,17 +239,35 @@ class Parse:
             return self
         return Parse(self.source, language, self._text)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "text": self.text,
-            "words": [{"text": w.text, "lemma": w.lemma, "pos": w.pos} for w in self.words],
-            "links": [
-                {"head": head.index, "role": role, "dependent": dependent.index}
-                for head, role, dependent in self.links
-            ],
-        }
+    def to_bytes(self) -> bytes:
+        """All but the language and the vectors, in a tenth of the memory. It is no file format."""
+        source = self.source
+        if isinstance(source, Tree):
+            kind, fields = "tree", list(source._replace(vectors=None))
+        else:
+            kind, fields = "resolved", [*source[:-1], source.derivation.nodes]
+        return json.dumps([self._text, kind, *fields], separators=(",", ":")).encode()
 
-    def _resolved(self) -> Clauses:
+    @classmethod
+    def from_bytes(cls, data: bytes, language: Language) -> "Parse":
+        """The Parse that `to_bytes` packed."""
+        text, kind, columns, *fields = json.loads(data)
+        tokens = Tokens(*columns)
+        if kind == "tree":
+            forms, heads, labels, starts, written, _ = fields
+            return cls(Tree(tokens, forms, heads, labels, tuple(starts), written), language, text)
+        arcs, passives, nodes = fields
+        derivation = Derivation.from_lists(nodes)
+        resolved = Resolved(tokens, list(map(tuple, arcs)), tuple(passives), derivation)
+        return cls(resolved, language, text)
+
+    def _resolve(self) -> list[Arc]:
+        clauses = self._clauses()
+        self._passives = clauses.passives
+        self._arcs = links(clauses)
+        return self._arcs
+
+    def _clauses(self) -> Clauses:
         """Not kept: its many small lists would slow the garbage collector in a large batch."""
         assert isinstance(self.source, Tree)
         return Clauses(self.source, self.language)
@@ -128,29 +282,3 @@ class Parse:
 
     def __repr__(self) -> str:
         return f"<Parse of {self.text!r}>"
-
-
-def normal_form(word: str) -> str:
-    """How a lemma is spelt everywhere: in lower case, and composed (NFC)."""
-    return unicodedata.normalize("NFC", word.lower())
-
-
-def checked_tree(
-    texts: list[Any],
-    lemmas: list[Any],
-    pos: list[Any],
-    heads: list[Any],
-    labels: list[Any],
-    forms: list[str] | None = None,
-    spaces: list[bool] | None = None,
-) -> Tree:
-    """A tree from columns whose heads count from 1, with 0 for a root."""
-    count = len(texts)
-    if not all(0 <= head <= count and head != place for place, head in enumerate(heads, 1)):
-        raise InputError("A word's head is itself, or is outside the sentence.")
-    positions = [head - 1 if head else word for word, head in enumerate(heads)]
-    if len(family(positions)[1]) < count:
-        raise InputError("The heads form a cycle.")
-    lemmas = [normal_form(lemma) for lemma in lemmas]
-    tokens = Tokens(texts, spaces or [True] * count, lemmas, [tag.upper() for tag in pos])
-    return Tree(tokens, forms or [""] * count, positions, labels)

@@ -10,8 +10,7 @@ from rolevec.errors import InputError, StrPath
 from rolevec.syntax.labels import check_labels
 from rolevec.syntax.language import ENGLISH
 from rolevec.syntax.morphology import part_of_speech
-from rolevec.syntax.parse import normal_form
-from rolevec.syntax.tree import Tokens, Tree, form_of
+from rolevec.syntax.tree import Tokens, Tree, form_of, normal_form, sentence_starts
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -82,4 +81,5 @@ def tree_of(doc: "Doc | Any") -> Tree:
         ["PUNCT" if t.is_space else t.pos_ or part_of_speech(t.text, t.tag_, t.dep_) for t in doc],
     )
     forms = [form_of(token.tag_, str(token.morph)) for token in doc]
-    return Tree(tokens, forms, [token.head.i for token in doc], labels)
+    heads = [token.head.i for token in doc]
+    return Tree(tokens, forms, heads, labels, sentence_starts(heads))

@@ -7,17 +7,17 @@ from rolevec.syntax.ccg.order import Filling, derive
 from rolevec.syntax.ccg.signs import Phrase, Relation, Sign, changed, combined
 from rolevec.syntax.ccg.tagging import tagged
 from rolevec.syntax.language import english
-from rolevec.syntax.links import MAX_SHARED, Arc
+from rolevec.syntax.links import MAX_SHARED
 from rolevec.syntax.morphology import part_of_speech
-from rolevec.syntax.parse import Analysis
-from rolevec.syntax.tree import Tokens
+from rolevec.syntax.parse import Resolved
+from rolevec.syntax.tree import Arc, Tokens
 
 # What a modifier is, by its part of speech, if not just a modifier
 _ROLES = {"NUM": "number", "DET": "determiner", "PRON": "possessor"}
 _PARTICIPLES = {"VBG": "agent", "VBN": "patient"}
 
 
-def analyse(tree: list[Constituent]) -> Analysis:
+def analyse(tree: list[Constituent]) -> Resolved:
     entries: list[Entry] = []
     signs: list[Sign] = []
     relations: list[Relation] = []
@@ -34,7 +34,10 @@ def analyse(tree: list[Constituent]) -> Analysis:
     found = _Roles(entries, _between_words(relations))
     texts = [entry.token.text for entry in entries]
     tokens = Tokens(texts, [True] * len(texts), found.lemmas, found.pos)
-    return Analysis(tokens, found.arcs, derive(tree, signs, found.fillings, found.empty))
+    passives = tuple(
+        word for word, pos in enumerate(found.pos) if pos == "VERB" and found.is_passive(word)
+    )
+    return Resolved(tokens, found.arcs, passives, derive(tree, signs, found.fillings, found.empty))
 
 
 def _between_words(relations: list[Relation]) -> list[Arc]:
@@ -68,7 +71,7 @@ class _Roles:
                 self.markers.setdefault((kind, head), []).append(word)
             elif label == "modifier" and self.pos[word] == "ADJ":
                 self.subjects.setdefault(word, head)
-            elif label == ("patient" if self._is_passive(head) else "agent"):
+            elif label == ("patient" if self.is_passive(head) else "agent"):
                 self.subjects.setdefault(head, word)
         for head, label, word in relations:
             if label != "marker" and head not in self.empty:
@@ -77,7 +80,7 @@ class _Roles:
             self.fillings += [Filling(marker, slot.PREPOSITION, noun) for marker in markers]
         self.fillings = [f for f in self.fillings if self.empty.isdisjoint((f.word, f.argument))]
 
-    def _is_passive(self, word: int) -> bool:
+    def is_passive(self, word: int) -> bool:
         return goal(self.entries[word].category).feature == "pss"
 
     def _role(self, head: int, label: str, word: int) -> str:
@@ -102,7 +105,7 @@ class _Roles:
         if label == "clause":
             return label if marker in language.relative_pronouns else marker
         names_agent = self.pos[word] != "NUM" and self.lemmas[word] not in language.circumstances
-        if marker in language.agent_markers and names_agent and self._is_passive(head):
+        if marker in language.agent_markers and names_agent and self.is_passive(head):
             role = "agent"
         elif self.lemmas[head] in language.datives.get(marker, ()) and self.pos[head] == "VERB":
             role = "recipient"

@@ -16,7 +16,7 @@ from rolevec.syntax.ccg.categories import (
 )
 from rolevec.syntax.language import ENGLISH, english
 from rolevec.syntax.morphology import POS_OF_TAG, Lemmatiser
-from rolevec.syntax.parse import normal_form
+from rolevec.syntax.tree import normal_form
 
 _TABLES = ENGLISH / "parser" / "lemmas.json"
 _BY_VERB_FORM = {"b": "VBP", "pt": "VBN", "pss": "VBN", "ng": "VBG", "to": "TO"}
