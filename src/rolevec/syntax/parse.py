@@ -242,6 +242,7 @@ class Parse:
     def to_bytes(self) -> bytes:
         """All but the language and the vectors, in a tenth of the memory. It is no file format."""
         source = self.source
+        fields: list[Any]
         if isinstance(source, Tree):
             kind, fields = "tree", list(source._replace(vectors=None))
         else:
