@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 from rolevec.errors import InputError, RolevecWarning
 
 if TYPE_CHECKING:
-    from rolevec.composition.base import Composition, Part
+    from rolevec.composition.base import Composition
+    from rolevec.composition.kernel import ConvolutionKernel
+    from rolevec.composition.parts import Part
     from rolevec.evaluation.run import evaluate
     from rolevec.experiments.folds import cross_validate
     from rolevec.experiments.phrase_model import PhraseModel
     from rolevec.explanation.explanation import Explanation
-    from rolevec.explanation.kernel import ConvolutionKernel
     from rolevec.formats.ccg import read_ccg
     from rolevec.formats.conllu import read_conllu
     from rolevec.formats.pairs import read_pairs
@@ -32,9 +33,9 @@ _HOMES = {
     "calibrate": "search.calibration",
     "deduplicate": "search.dedupe",
     "Index": "search.index",
-    "ConvolutionKernel": "explanation.kernel",
+    "ConvolutionKernel": "composition.kernel",
     "Explanation": "explanation.explanation",
-    "Part": "composition.base",
+    "Part": "composition.parts",
     "Composition": "composition.base",
     "train": "training.train",
     "read_conllu": "formats.conllu",

@@ -22,10 +22,13 @@ def open_model(
     parser: str | None = None,
     structure: float | None = None,
     changes: list[str] | None = None,
+    *,
+    fast: bool = False,
 ) -> "Model":
     from rolevec.model import load
 
-    return load(folder, parser=parser, structure=structure).with_settings(**nested(changes))
+    model = load(folder, parser=parser, structure=structure, fast=fast)
+    return model.with_settings(**nested(changes))
 
 
 def nested(changes: list[str] | None) -> dict[str, Any]:

@@ -8,6 +8,9 @@ from typer import Option
 ModelFolder = Annotated[
     Path | None, Option("--model", metavar="FOLDER", help="A model folder. Default: English.")
 ]
+Fast = Annotated[
+    bool, Option("--fast", help="Use the static English model: faster, and less accurate.")
+]
 ParserName = Annotated[
     str | None, Option("--parser", metavar="NAME", help="A spaCy pipeline's name or folder.")
 ]

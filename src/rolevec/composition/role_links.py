@@ -3,7 +3,7 @@
 from itertools import combinations
 from typing import NamedTuple
 
-from rolevec.composition.settings import RolesSettings
+from rolevec.composition.role_settings import RolesSettings
 from rolevec.syntax.language import Language
 from rolevec.syntax.parse import Parse
 

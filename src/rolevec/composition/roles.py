@@ -10,11 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from rolevec.arrays import Array, inverse, lengths, unit
-from rolevec.composition.base import Composed, Composition, Part
+from rolevec.composition.base import Composed, Composition
 from rolevec.composition.lexicon import Key, Lexicon, Words, hashed, weighted_sums
+from rolevec.composition.parts import Part
 from rolevec.composition.role_codes import role_codes, rotation
 from rolevec.composition.role_links import CODES, codes_of, plan
-from rolevec.composition.settings import RolesSettings
+from rolevec.composition.role_settings import RolesSettings
 from rolevec.composition.slots import slots_of
 from rolevec.syntax.language import Language
 from rolevec.syntax.parse import Parse

@@ -1,3 +1,0 @@
-from rolevec.composition.kernel import ConvolutionKernel
-
-__all__ = ["ConvolutionKernel"]
