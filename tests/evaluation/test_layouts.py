@@ -4,7 +4,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from rolevec import InputError
-from rolevec.evaluation.layouts import LAYOUTS, read_scores, read_set
+from rolevec.evaluation.layouts import LAYOUTS, read_numbers, read_set
 from rolevec.evaluation.sets import Foiled, Rated, Scored
 
 ANVAN = """\
@@ -105,12 +105,14 @@ def test_rows_are_annotators_only_if_most_pairs_repeat(write):
     "text", ["0.5\nNA\n-1\n", "cosine\n0.5\nNA\n-1\n", "a,score,score_2\nx,9,0.5\ny,9,\nz,9,-1\n"]
 )
 def test_files_of_scores(write, text):
-    np.testing.assert_array_equal(read_scores(write("s.txt", text), None), [0.5, np.nan, -1])
+    np.testing.assert_array_equal(
+        read_numbers(write("s.txt", text), "score", None), [0.5, np.nan, -1]
+    )
 
 
 def test_two_unnamed_columns_of_scores_are_ambiguous(write):
     with pytest.raises(InputError, match="no single column"):
-        read_scores(write("s.txt", "1\t0.5\n2\t0.7\n"), None)
+        read_numbers(write("s.txt", "1\t0.5\n2\t0.7\n"), "score", None)
 
 
 CELLS = st.sampled_from(

@@ -85,7 +85,7 @@ def test_a_rare_functor_gets_no_function():
 @pytest.mark.parametrize(
     ("misuse", "message"),
     [
-        (lambda: PhraseModel("plf"), "Choose from"),
+        (lambda: PhraseModel("best"), "Choose from"),
         (lambda: PhraseModel("full-additive"), "Fit it first"),
         (lambda: PhraseModel("dilation", {"alpha": 1}), "lambda"),
         (lambda: PhraseModel("dilation").compose([("red", "car", "bus", "x")], SPACE), "two words"),
@@ -120,3 +120,56 @@ def test_a_matrix_that_dissect_cut_short_is_refused(tmp_path):
     (tmp_path / "m.params").write_text("A\n[[1. ... 2.]]\nB\n[[1. ... 2.]]")
     with pytest.raises(InputError, match=r"line 2: .*lost"):
         PhraseModel.load(tmp_path / "m.params")
+
+
+def verb_world():
+    """A verb that is exactly a subject and an object matrix, with its phrases of every shape."""
+    rng = np.random.default_rng(0)
+    nouns = [f"n{i}" for i in range(6)]
+    space = Space(["eat", *nouns], rng.normal(size=(7, 3)))
+    subject, obj = rng.normal(size=(2, 3, 3))
+    wholes = {f"{n}_eat": subject @ space[n] for n in nouns}
+    wholes |= {f"eat_{n}": obj @ space[n] for n in nouns}
+    triples = [(a, "eat", b, f"{a}_eat_{b}") for a in nouns for b in nouns]
+    wholes |= {label: subject @ space[a] + obj @ space[b] for a, _, b, label in triples}
+    return nouns, triples, space, Space(list(wholes), list(wholes.values()))
+
+
+@pytest.mark.parametrize("intercept", [False, True])
+def test_plf_learns_a_verb_from_two_lists_or_from_triples(tmp_path, intercept):
+    nouns, triples, space, observed = verb_world()
+    subjects = [("eat", n, f"{n}_eat") for n in nouns]
+    objects = [("eat", n, f"eat_{n}") for n in nouns]
+    how = {"penalties": 0, "intercept": intercept}
+    for phrases, more in [(subjects, objects), (triples[1:], None)]:
+        PhraseModel.fit("plf", phrases, space, observed, objects=more, **how).save(tmp_path / "m")
+        model = PhraseModel.load(tmp_path / "m")
+        assert set(model.parameters) == {"eat_s", "eat_o"}
+        for row in (triples[0], subjects[0]):
+            composed = model.compose([row], space)[row[-1]]
+            assert composed == pytest.approx(space["eat"] + observed[row[-1]])
+
+
+def test_plf_on_pairs_adds_the_functor_to_the_lexical_function():
+    nouns, triples, space, observed = verb_world()
+    pairs = [("eat", noun) for noun in nouns]
+    plf, lexical = (
+        PhraseModel.fit(name, pairs, space, observed, penalties=1)
+        for name in ("plf", "lexical-function")
+    )
+    expected = lexical.compose(pairs, space).vectors + space["eat"]
+    assert plf.compose(pairs, space).vectors == pytest.approx(expected)
+    assert plf.measure(triples, space)[0]["reason"] == "no function for: eat_s, eat_o"
+    with pytest.raises(InputError, match="Only plf"):
+        PhraseModel.fit("additive", pairs, space, observed, objects=pairs)
+    with pytest.raises(InputError, match="already hold their objects"):
+        PhraseModel.fit("plf", triples, space, observed, objects=pairs)
+
+
+def test_full_additive_learns_three_parts():
+    _, triples, space, observed = verb_world()
+    model = PhraseModel.fit("full-additive", triples[1:], space, observed, penalties=0)
+    assert model.parameters["weights"].shape == (3, 10)
+    assert model.compose(triples[:1], space)["n0_eat_n0"] == pytest.approx(observed["n0_eat_n0"])
+    with pytest.raises(InputError, match="number of parts"):
+        model.compose([("eat", "n0")], space)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from rolevec.cli.options import Columns, Encoding, Json, ModelFolder, Out, ParserName
+from rolevec.cli.options import Columns, Encoding, Fast, Json, ModelFolder, Out, ParserName
 from rolevec.cli.output import destination, to_json
 from rolevec.errors import InputError
 
@@ -16,7 +16,8 @@ def evaluate(
         list[Path],
         Argument(
             metavar="FILE...",
-            help="Rated pairs; targets, paraphrases and foils; or gold values beside scores.",
+            help="Rated pairs, as a table or parsed; targets, paraphrases and foils; "
+            "or gold values beside scores.",
         ),
     ],
     compositions: Annotated[
@@ -38,6 +39,10 @@ def evaluate(
             "--metric", metavar="NAME,...", help="spearman, pearson or auc. Default: the set's."
         ),
     ] = None,
+    ratings: Annotated[
+        Path | None,
+        Option("--ratings", metavar="FILE", help="For CoNLL-U or CCG, a rating for each pair."),
+    ] = None,
     train: Annotated[
         Path | None,
         Option("--train", metavar="FILE", help="Fit PLF's regression on these rated pairs."),
@@ -54,6 +59,7 @@ def evaluate(
     encoding: Encoding = None,
     folder: ModelFolder = None,
     parser: ParserName = None,
+    fast: Fast = False,
     resamples: Annotated[int, Option("--resamples", help="Bootstrap resamples.")] = 1000,
     seed: Annotated[int, Option("--seed", help="The bootstrap's seed.")] = 0,
     csv: Annotated[bool, Option("--csv", help="Write CSV.")] = False,
@@ -72,14 +78,16 @@ def evaluate(
         raise InputError("Give --csv or --json, not both.")
     if plot:
         report.check_plot(plot)
+    chosen = folder or parser or fast  # Otherwise a model is loaded only if a set needs one.
     suffix = out.suffix.lower() if out and not (csv or json) else ""
     with destination(out) as file:
         figures = rolevec.evaluate(
             files,
-            model=rolevec.load(folder, parser=parser) if folder or parser else None,
+            model=rolevec.load(folder, parser=parser, fast=fast) if chosen else None,
             compositions=_split(compositions),
             scores=_by_name(scores or []),
             metrics=_split(metrics),
+            ratings=ratings,
             train=train,
             layout=layout,
             columns=columns,

@@ -32,7 +32,7 @@ def fit(
         list[str],
         Option(
             metavar="NAME",
-            help="weighted-additive, dilation, full-additive or lexical-function; "
+            help="weighted-additive, dilation, full-additive, lexical-function or plf; "
             "for comparison, additive or multiplicative.",
         ),
     ],
@@ -42,6 +42,13 @@ def fit(
         Option(
             metavar="FILE",
             help="Rows of 'verb object verb_object', if FILE has 'verb_object subject phrase'.",
+        ),
+    ] = None,
+    objects: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="For plf, rows of 'verb object phrase', if FILE has 'verb subject phrase'.",
         ),
     ] = None,
     penalties: Annotated[
@@ -93,6 +100,7 @@ def fit(
     held = as_phrases(read_phrases(test, columns=columns, encoding=encoding)) if test else None
     if second_step:
         phrases = join_steps(phrases, as_phrases(read_phrases(second_step, encoding=encoding)))
+    more = read_phrases(objects, columns=columns, encoding=encoding) if objects else None
     files = matched(space, observed, second_space)
     names = [f"{i}.{s.composition}.safetensors" for i, s in enumerate(sweep * len(files), 1)]
     paths = iter(targets(out, names) if out else [])
@@ -103,16 +111,14 @@ def fit(
         words, wholes, second = read_spaces(group, encoding)
         for setting in sweep:
             data = setting.composition, phrases, words, wholes
-            model = PhraseModel.fit(*data, second_space=second, **setting.options)
+            options = {**setting.options, "second_space": second, "objects": more}
+            model = PhraseModel.fit(*data, **options)
             if path := next(paths, None):
                 model.save(path)
             if folds:
-                with warnings.catch_warnings(
-                    action="ignore", category=RolevecWarning
-                ):  # Just given.
-                    records = cross_validate(
-                        *data, folds=folds, seed=seed, second_space=second, **setting.options
-                    )
+                # The fit above has given these warnings already.
+                with warnings.catch_warnings(action="ignore", category=RolevecWarning):
+                    records = cross_validate(*data, folds=folds, seed=seed, **options)
             else:
                 records = model.measure(held or phrases, words, wholes, second_space=second)
             about = {"space": str(group[0]), **setting.record}

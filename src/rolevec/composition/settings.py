@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from rolevec.composition.role_settings import RolesSettings as RolesSettings
+from rolevec.composition.role_settings import RolesSettings
 from rolevec.errors import InputError, check_choice, check_range
 
 

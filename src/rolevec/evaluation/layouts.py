@@ -1,13 +1,15 @@
 """Recognise and read the files that `evaluate` takes."""
 
+import os
 from collections import Counter
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rolevec.arrays import Array
 from rolevec.errors import InputError, StrPath, check_choice
-from rolevec.evaluation import published
+from rolevec.evaluation import parsed, published
 from rolevec.evaluation.sets import AnySet, Foiled, Pair, Rated, Scored
 from rolevec.formats.cells import is_numeric, name_parts, number
 from rolevec.formats.columns import rating_column, text_columns
@@ -25,9 +27,14 @@ def read_set(
     layout: str | None = None,
     columns: ColumnChoice = None,
     encoding: str | None = None,
+    ratings: StrPath | ArrayLike | None = None,
 ) -> AnySet:
     if layout is not None:
         check_choice("layout", layout, LAYOUTS)
+    if parsed.is_parsed(path):
+        return _parsed(path, ratings, encoding)
+    if ratings is not None:
+        raise InputError("--ratings is for CoNLL-U and CCG. A table holds its own ratings.", path)
     if layout == "sts" or (layout is None and published.is_sts(path)):
         return published.read_sts(path, encoding)
     table = read_table(path, columns=columns, encoding=encoding)
@@ -43,19 +50,33 @@ def read_set(
     return _rated(table)
 
 
-def read_scores(path: StrPath, encoding: str | None) -> Array:
-    """Another tool's scores: one on each line, or a table's last column named score."""
-    table = read_table(path, encoding=encoding)
-    places = _named(table, "score") or [
+def read_numbers(source: StrPath | ArrayLike, name: str, encoding: str | None) -> Array:
+    """Scores or ratings: given as numbers, one on each line, or a table's last column `name`."""
+    if not isinstance(source, str | os.PathLike):
+        return np.ravel(np.asarray(source, dtype=float))
+    table = read_table(source, encoding=encoding)
+    places = _named(table, name) or [
         place for place in range(table.width) if is_numeric(table.texts(place))
     ]
-    if not places or (len(places) > 1 and not _named(table, "score")):
+    if not places or (len(places) > 1 and not _named(table, name)):
         raise InputError(
-            "Found no single column of scores. Put one number on each line, with a decimal point, "
-            "or name the column 'score'.",
-            path,
+            f"Found no single column of {name}s. Put one number on each line, with a decimal "
+            f"point, or name the column {name!r}.",
+            source,
         )
     return np.array(table.numbers(places[-1]))
+
+
+def _parsed(path: StrPath, ratings: StrPath | ArrayLike | None, encoding: str | None) -> Rated:
+    pairs = parsed.parsed_pairs(path, encoding)
+    if ratings is None:
+        gold = parsed.commented_ratings(path, encoding, len(pairs))
+    else:
+        gold = read_numbers(ratings, "rating", encoding)
+    if len(gold) != len(pairs):
+        message = f"It has {len(pairs):,} pairs, but there are {len(gold):,} ratings."
+        raise InputError(f"{message} Give one for each pair, in order, or NA.", path)
+    return replace(Rated.from_gold(str(path), pairs, gold), metrics=_usual_metrics(gold))
 
 
 def _recognise(table: Table) -> str:

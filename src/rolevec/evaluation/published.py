@@ -75,7 +75,7 @@ def read_sts(path: StrPath, encoding: str | None = None) -> Rated:
             path,
         )
     gold = {
-        line: _sts_rating(text, gold_file, line) for line, text in read_lines(gold_file, encoding)
+        line: rating_in(text, gold_file, line) for line, text in read_lines(gold_file, encoding)
     }
     rated = {line for line, rating in gold.items() if not math.isnan(rating)}
     if len(rated) == len(pairs):  # No pair is unrated, so blank lines mean nothing.
@@ -101,7 +101,7 @@ def _sts_pair(text: str, path: StrPath, line: int) -> Pair:
     return cells[0].strip(), cells[1].strip()
 
 
-def _sts_rating(text: str, path: StrPath, line: int) -> float:
+def rating_in(text: str, path: StrPath, line: int) -> float:
     rating = number(text)
     if rating is None:
         raise InputError(

@@ -35,6 +35,7 @@ def evaluate(
     compositions: Any = None,
     scores: Mapping[str, StrPath | ArrayLike] | None = None,
     metrics: str | Sequence[str] | None = None,
+    ratings: StrPath | ArrayLike | None = None,
     train: StrPath | None = None,
     layout: str | None = None,
     columns: ColumnChoice = None,
@@ -48,9 +49,13 @@ def evaluate(
     it is all of the model's, or none if `scores` is given: a dict from a tool's name to its scores,
     or to a file of them. `metrics` are among spearman, pearson and auc. With `train`, a rated file,
     scores are also measured after PLF's regression on score, word overlap and length.
+    A file of CoNLL-U or CCG holds a pair in each two sentences, and `ratings` has one for each.
 
     There is one row for each set, measure and system, and each system is compared with the first.
     `pandas.DataFrame` takes the result as it is.
+
+        for row in evaluate("rated.csv", compositions=["plf", "additive"], metrics="spearman"):
+            print(row.system, row.value, row.low, row.high)
     """
     chosen = _listed(metrics)
     for metric in chosen:
@@ -58,9 +63,11 @@ def evaluate(
     if not 0 <= resamples <= MAX_RESAMPLES or seed < 0:
         raise InputError(f"Give 0 to {MAX_RESAMPLES:,} resamples, and a seed of 0 or more.")
     read = partial(read_set, layout=layout, columns=columns, encoding=encoding)
-    sets = [_read(read, file, train) for file in _listed(files)]
-    if scores and len(sets) > 1:
-        raise InputError("Scores belong to one set. Evaluate each set with its own.")
+    sources = _listed(files)
+    if (scores or ratings is not None) and len(sources) > 1:
+        given = "Scores" if scores else "Ratings"
+        raise InputError(f"{given} belong to one set. Evaluate each set with its own.")
+    sets = [_read(read, file, ratings, train) for file in sources]
 
     lineup = Lineup(model, _by_name(compositions), scores or {}, encoding)
     rows: list[Figure] = []
@@ -90,11 +97,14 @@ def _by_name(compositions: Any) -> dict[str, Any]:
 
 
 def _read(
-    read: Callable[[StrPath], AnySet], file: StrPath | AnySet, train: StrPath | None
+    read: Callable[..., AnySet],
+    file: StrPath | AnySet,
+    ratings: StrPath | ArrayLike | None,
+    train: StrPath | None,
 ) -> AnySet:
     if isinstance(file, AnySet):
         return file
-    data = read(file)
+    data = read(file, ratings=ratings)
     train = train or sts_training(file)
     if train is None:
         return data

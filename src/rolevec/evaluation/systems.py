@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from rolevec.arrays import Array
 from rolevec.errors import InputError, StrPath
 from rolevec.evaluation import cues
-from rolevec.evaluation.layouts import read_scores
+from rolevec.evaluation.layouts import read_numbers
 from rolevec.evaluation.sets import AnySet, Foiled, Pair, Rated, Scored, means
 
 if TYPE_CHECKING:
@@ -102,10 +102,8 @@ def _imported(
     name: str, source: StrPath | ArrayLike, data: Rated | Foiled, encoding: str | None
 ) -> System:
     """Scores for each pair, for each row of ratings, or for the pairs and the training pairs."""
-    if isinstance(source, str | os.PathLike):
-        path, scores = source, read_scores(source, encoding)
-    else:
-        path, scores = None, np.ravel(np.asarray(source, dtype=float))
+    path = source if isinstance(source, str | os.PathLike) else None
+    scores = read_numbers(source, "score", encoding)
     size, total = len(data.pairs), len(_all_pairs(data))
     if isinstance(data, Rated) and len(scores) == len(data.ratings):
         scores = means(scores, data.pair_of, size)

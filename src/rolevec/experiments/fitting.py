@@ -15,6 +15,7 @@ from rolevec.spaces.measures import similarity
 from rolevec.spaces.space import Space
 
 MAX_PARAMETERS = 1_000_000_000
+SUBJECT, OBJECT = "_s", "_o"  # These end the names of a verb's two matrices, as in PLF Table 1.
 PENALTIES = tuple(float(f"{digit}e{power}") for power in range(-3, 5) for digit in (1, 3))
 
 
@@ -82,9 +83,10 @@ def dilation(examples: Examples) -> Fit:
 
 
 def full_additive(examples: Examples, regression: Regression) -> Fit:
-    """[A B c], with A u + B v + c ≈ p."""
-    _check_size(examples.observed.dim * sum(space.dim for space in examples.lexicon))
-    inputs = np.hstack([examples.part(0), examples.part(1)])
+    """[A B c], with A u + B v + c ≈ p. A third part gets a third matrix."""
+    spaces = examples.lexicon.spaces(examples.phrases[0])
+    _check_size(examples.observed.dim * sum(space.dim for space in spaces))
+    inputs = np.hstack([examples.part(place) for place in range(len(spaces))])
     fit = ridge(inputs, examples.wholes(), regression.penalties, intercept=regression.intercept)
     return _reported({"weights": fit}, regression)
 
@@ -102,6 +104,28 @@ def lexical_function(groups: Mapping[str, Examples], regression: Regression) -> 
         functor: ridge(group.part(1), group.wholes(), penalties, intercept=intercept)
         for functor, group in groups.items()
     }
+    return _reported(fits, regression)
+
+
+def plf(groups: Mapping[str, Examples], regression: Regression, suffix: str = "") -> Fit:
+    """PLF 3.2: a matrix from each functor's arguments to its phrases, named with `suffix`.
+
+    From triples, one regression gives a verb's two matrices, and the first holds the intercept.
+    """
+    sample = next(iter(groups.values()))
+    if len(sample.phrases[0].parts) == 2:
+        named = {functor + suffix: group for functor, group in groups.items()}
+        return lexical_function(named, regression)
+    subject_dim, object_dim = (space.dim for space in sample.lexicon)
+    _check_size(len(groups) * sample.observed.dim * (subject_dim + object_dim))
+    penalties, intercept = regression
+    fits = {}
+    for verb, group in groups.items():
+        arguments = np.hstack([group.part(0), group.part(2)])
+        fit = ridge(arguments, group.wholes(), penalties, intercept=intercept)
+        subject, obj, constant = np.hsplit(fit.matrix, [subject_dim, subject_dim + object_dim])
+        fits[verb + SUBJECT] = fit._replace(matrix=np.hstack([subject, constant]))
+        fits[verb + OBJECT] = fit._replace(matrix=np.hstack([obj, 0 * constant]))
     return _reported(fits, regression)
 
 

@@ -11,7 +11,7 @@ from rolevec.arrays import Array
 from rolevec.composition.regression import Penalties
 from rolevec.errors import InputError, RolevecWarning, StrPath, check_choice
 from rolevec.experiments import fitting
-from rolevec.experiments.fitting import PENALTIES, Examples, Regression
+from rolevec.experiments.fitting import OBJECT, PENALTIES, SUBJECT, Examples, Fit, Regression
 from rolevec.experiments.measures import phrase_measures
 from rolevec.experiments.phrases import Lexicon, Phrase, Phrases, as_phrases
 from rolevec.formats.dissect import read_parameters
@@ -26,7 +26,8 @@ DEFAULTS: dict[str, dict[str, float]] = {
     "weighted-additive": {"alpha": 0.5, "beta": 0.5},
     "dilation": {"lambda": 2.0},
 }
-REGRESSED = ("full-additive", "lexical-function")
+BY_FUNCTOR = ("lexical-function", "plf")
+REGRESSED = ("full-additive", *BY_FUNCTOR)
 COMPOSITIONS = (*DEFAULTS, *REGRESSED)
 
 
@@ -40,6 +41,7 @@ class PhraseModel:
     | dilation          | (u·u) v + (λ - 1)(u·v) u | lambda                          |
     | full-additive     | A u + B v + c            | weights, which is [A B c]       |
     | lexical-function  | U v + c                  | [U c] or a tensor, by functor   |
+    | plf               | u + U v + c              | [U c] by functor; verb_s, verb_o |
 
     >>> space = Space(["red", "car"], [[1.0, 0.0], [0.0, 2.0]])
     >>> model = PhraseModel("weighted-additive", {"alpha": 3, "beta": 1})
@@ -78,17 +80,36 @@ class PhraseModel:
         penalties: Penalties = PENALTIES,
         intercept: bool = True,
         min_examples: int = 1,
+        objects: Phrases | None = None,
     ) -> "PhraseModel":
         """Fit to the `observed` vectors of `phrases`, which is a file or rows of words.
 
         Matrices come from ridge regression, with the best of `penalties` by generalised
         cross-validation; 0 alone is least squares. A functor needs `min_examples` to get one.
+        For plf as published, `phrases` are `verb subject phrase` and `objects` are
+        `verb object phrase`.
+
+        >>> space = Space(["red", "car"], [[1.0, 0.0], [0.0, 2.0]])
+        >>> observed = Space(["red_car"], [[4.0, 6.0]])
+        >>> model = PhraseModel.fit(
+        ...     "plf", [("red", "car")], space, observed, penalties=0, intercept=False
+        ... )
+        >>> model.parameters["red"].tolist()
+        [[0.0, 2.0], [0.0, 3.0]]
         """
         check_choice("composition", composition, COMPOSITIONS)
+        if objects is not None and composition != "plf":
+            raise InputError(f"Only plf takes a list of objects, not {composition}. Leave it out.")
         regression = Regression(_checked(penalties), intercept)
         examples = _examples(composition, as_phrases(phrases), space, second_space, observed)
         if composition == "lexical-function":
             fit = fitting.lexical_function(_frequent(examples, min_examples), regression)
+        elif composition == "plf":
+            lists = {"": examples}
+            if objects is not None:
+                more = _examples(composition, as_phrases(objects), space, second_space, observed)
+                lists = {SUBJECT: examples, OBJECT: more}
+            fit = _plf(lists, regression, min_examples)
         elif composition == "full-additive":
             fit = fitting.full_additive(examples, regression)
         else:
@@ -175,9 +196,11 @@ class PhraseModel:
     def _check_parameters(self) -> None:
         if self.composition in REGRESSED and not self.parameters:
             raise InputError(f"{self.composition} has no default parameters. Fit it first.")
-        axes = {"full-additive": (2,), "lexical-function": (2, 3)}.get(self.composition, (0,))
+        axes = {"full-additive": (2,), "plf": (2,), "lexical-function": (2, 3)}.get(
+            self.composition, (0,)
+        )
         for name, value in self.parameters.items():
-            if self.composition != "lexical-function":
+            if self.composition not in BY_FUNCTOR:
                 names = DEFAULTS.get(self.composition, ["weights"])
                 check_choice(f"{self.composition} parameter", name, names)
             if (
@@ -190,20 +213,24 @@ class PhraseModel:
     def _obstacle(self, phrase: Phrase, lexicon: Lexicon) -> str | None:
         """Why the phrase cannot be composed, if it cannot."""
         reason = _unknown(self.composition, phrase, lexicon)
-        if self.composition == "lexical-function" and phrase.functor not in self.parameters:
-            return reason or f"no function for: {phrase.functor}"
-        return reason
+        lacking = [name for name in self._functions(phrase) if name not in self.parameters]
+        return reason or (f"no function for: {', '.join(lacking)}" if lacking else None)
+
+    def _functions(self, phrase: Phrase) -> list[str]:
+        """The names of the parameters that act on a phrase's arguments, in their order."""
+        functor = phrase.functor
+        if self.composition != "plf":
+            return [functor] if self.composition in BY_FUNCTOR else []
+        if len(phrase.parts) == 3:
+            return [functor + SUBJECT, functor + OBJECT]
+        # A verb without its object keeps its subject matrix (PLF Table 4).
+        return [functor + SUBJECT if functor + SUBJECT in self.parameters else functor]
 
     def _vector(self, phrase: Phrase, lexicon: Lexicon) -> Array:
-        places = list(zip(phrase.parts, lexicon.spaces(phrase), strict=True))
-        if self.composition == "lexical-function":
-            del places[-2]
+        if self.composition in BY_FUNCTOR:
+            return self._called(phrase, lexicon)
+        places = zip(phrase.parts, lexicon.spaces(phrase), strict=True)
         parts = [as_float(space[word]) for word, space in places]
-        if self.composition == "lexical-function":
-            result = self.parameters[phrase.functor]
-            for argument in reversed(parts):  # The object, and then any subject.
-                result = self._applied(result, argument)
-            return result.ravel()
         if self.composition == "full-additive":
             return self._applied(self.parameters["weights"], np.concatenate(parts))
         check_comparable(*lexicon)
@@ -215,6 +242,25 @@ class PhraseModel:
         vector: Array = (np.prod if self.composition == "multiplicative" else np.sum)(parts, 0)
         return vector
 
+    def _called(self, phrase: Phrase, lexicon: Lexicon) -> Array:
+        *subjects, last = phrase.arguments
+        arguments = [as_float(lexicon.first[word]) for word in subjects]
+        arguments.append(as_float(lexicon.second[last]))
+        functions = [self.parameters[name] for name in self._functions(phrase)]
+        if self.composition == "plf":
+            products = np.sum(list(map(self._applied, functions, arguments)), axis=0)
+            if len(products) != lexicon.first.dim:
+                raise InputError(
+                    f"plf adds the functor's vector, of {lexicon.first.dim} dimensions, to a "
+                    f"phrase's, of {len(products)}. Put the words and the phrases in one space."
+                )
+            vector: Array = as_float(lexicon.first[phrase.functor]) + products
+            return vector
+        [result] = functions
+        for argument in reversed(arguments):  # The object, and then any subject.
+            result = self._applied(result, argument)
+        return result.ravel()
+
     def _applied(self, function: Array, argument: Array) -> Array:
         if function.ndim < 2:
             raise InputError(
@@ -223,7 +269,8 @@ class PhraseModel:
         if function.shape[-1] != len(argument) + self.intercept:
             raise InputError(
                 f"The model takes {function.shape[-1] - self.intercept} dimensions, but this space "
-                f"gives {len(argument)}. Use the space that it was fitted on."
+                f"gives {len(argument)}. "
+                "Use the space and the number of parts that it was fitted on."
             )
         result: Array = function[..., : len(argument)] @ argument
         return result + function[..., -1] if self.intercept else result
@@ -234,7 +281,7 @@ def lexicon_of(space: Space, second_space: Space | None) -> Lexicon:
 
 
 def _unknown(composition: str, phrase: Phrase, lexicon: Lexicon) -> str | None:
-    if len(phrase.parts) > 2 and composition not in ("additive", "multiplicative", REGRESSED[1]):
+    if len(phrase.parts) > 2 and composition not in ("additive", "multiplicative", *REGRESSED):
         message = f"{composition} composes two words, but {phrase.label!r} has three."
         raise InputError(f"{message} Compose in two rounds, or choose columns with --columns.")
     words = lexicon.unknown(phrase, functor=composition != "lexical-function")
@@ -270,6 +317,18 @@ def _frequent(examples: Examples, least: int) -> dict[str, Examples]:
     if not groups:
         raise InputError(f"No functor has {least} examples. Ask for fewer.")
     return groups
+
+
+def _plf(lists: dict[str, Examples], regression: Regression, least: int) -> Fit:
+    """`lists` holds the examples for each suffix of the matrices' names."""
+    fit = Fit({}, {})
+    for suffix, examples in lists.items():
+        if suffix and len(examples.phrases[0].parts) == 3:
+            raise InputError("Triples already hold their objects. Leave out the list of objects.")
+        part = fitting.plf(_frequent(examples, least), regression, suffix)
+        fit.parameters.update(part.parameters)
+        fit.penalties.update(part.penalties)
+    return fit
 
 
 def _checked(penalties: Penalties) -> tuple[float, ...]:

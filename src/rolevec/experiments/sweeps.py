@@ -9,7 +9,13 @@ from typing import Any, NamedTuple
 from rolevec.errors import InputError, check_choice
 from rolevec.experiments.fitting import PENALTIES
 from rolevec.experiments.measures import Record
-from rolevec.experiments.phrase_model import COMPOSITIONS, DEFAULTS, REGRESSED, PhraseModel
+from rolevec.experiments.phrase_model import (
+    BY_FUNCTOR,
+    COMPOSITIONS,
+    DEFAULTS,
+    REGRESSED,
+    PhraseModel,
+)
 
 _NUMBERS = ("alpha", "beta", "lambda")
 
@@ -46,7 +52,7 @@ def settings(
     ):
         check_choice("composition", composition, COMPOSITIONS)
         setting = Setting(composition, grid, intercept, least)
-        if composition != "lexical-function":
+        if composition not in BY_FUNCTOR:
             setting = setting._replace(min_examples=None)
         if composition not in REGRESSED:
             setting = setting._replace(penalties=None, intercept=None)
