@@ -4,7 +4,7 @@ import json
 import pytest
 
 from rolevec import InputError
-from rolevec.formats.sentences import pair_rows, read_texts
+from rolevec.formats.texts import PairFile, TextFile
 from tests.ccg import auto, xml
 
 ACTIVE = "{DCL dogs:NP {VP chase:TV cats:NP}}"
@@ -15,7 +15,7 @@ CONLLU = "1\tdogs\tdog\tNOUN\t_\t_\t0\troot\t_\t_\n\n"
 @pytest.mark.parametrize(
     ("name", "content", "texts"),
     [
-        ("a.txt", "Yes, dogs.\n\nNo.\n", ["Yes, dogs.", "", "No."]),
+        ("a.txt", "Yes, dogs.\n\nNo.\n", ["Yes, dogs.", "No."]),
         ("a.csv", 'id,text\n1,"Yes, dogs."\n2,No cats.\n', ["Yes, dogs.", "No cats."]),
         ("a.conllu", CONLLU, ["dogs"]),
         ("a.AUTO", auto(ACTIVE), ["dogs chase cats"]),
@@ -25,7 +25,7 @@ CONLLU = "1\tdogs\tdog\tNOUN\t_\t_\t0\troot\t_\t_\n\n"
 def test_the_suffix_tells_the_kind(tmp_path, name, content, texts):
     data = content.encode()
     (tmp_path / name).write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
-    assert list(map(str, read_texts(tmp_path / name, None, None))) == texts
+    assert list(map(str, TextFile(tmp_path / name).texts())) == texts
 
 
 def test_derivations_are_scored_in_pairs(tmp_path, run):
@@ -44,4 +44,4 @@ def test_derivations_are_scored_in_pairs(tmp_path, run):
 def test_pairs_never_shift(tmp_path, name, content, cause):
     (tmp_path / name).write_text(content)
     with pytest.raises(InputError, match=cause):
-        pair_rows(tmp_path / name, None, None)
+        PairFile(tmp_path / name)

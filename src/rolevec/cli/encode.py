@@ -17,8 +17,7 @@ from rolevec.cli.options import (
     Structure,
     Workers,
 )
-from rolevec.cli.output import destination, progress, to_json
-from rolevec.errors import InputError
+from rolevec.cli.output import progress
 
 
 def encode(
@@ -30,32 +29,29 @@ def encode(
     changes: Changes = None,
     columns: Columns = None,
     encoding: Encoding = None,
+    skip_blank: Annotated[
+        bool, Option("--skip-blank", help="Give blank lines no vector, where they would get zeros.")
+    ] = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
     out: Annotated[
-        Path | None, Option(metavar="FILE", help="Write here. A .npy file gets a NumPy array.")
+        Path | None,
+        Option(metavar="FILE", help="Write here, as .npy, .parquet, .csv, .tsv or .jsonl."),
     ] = None,
     as_json: Json = False,
 ) -> None:
     """Write one vector for each text, in order. A text without one gets zeros."""
-    from rolevec.formats.npy import write_rows
-    from rolevec.formats.sentences import read_texts
+    from rolevec.formats.matrices import write_matrix
+    from rolevec.formats.texts import TextFile
 
-    if out and out.exists() and file.exists() and out.samefile(file):
-        raise InputError("The vectors would replace their texts. Choose another --out.", out)
+    source = TextFile(file, columns, encoding, streamed=True)
+    if not skip_blank:
+        source.keep_blank_lines()
     batches = open_model(model, parser, changes=changes).encode_batches(
-        progress(read_texts(file, columns, encoding), "Encoding"),
+        progress(source.texts(), "Encoding", source.table.size),
         composition=composition,
         structure=structure,
         workers=workers,
         scheduler=scheduler,
     )
-    if out and out.suffix.lower() == ".npy":
-        write_rows(out, batches)
-        return
-    with destination(out) as stream:
-        for batch in batches:
-            for row in batch.astype(float).round(7).tolist():
-                print(
-                    to_json({"vector": row}) if as_json else "\t".join(map(str, row)), file=stream
-                )
+    write_matrix(source.table, batches, out, as_json=as_json)

@@ -1,15 +1,16 @@
 """Where results, notes and progress go."""
 
-import json
-import math
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, TextIO, TypeVar
+from typing import TextIO, TypeVar
 
-from rolevec.atomic import replacing
+from rolevec.formats.targets import check_suffix
+from rolevec.formats.text import suffix_of, writing_text
+from rolevec.formats.tidy import to_json as to_json
 
+_JSON = (".json", ".jsonl", ".ndjson")
 T = TypeVar("T")
 
 
@@ -17,27 +18,16 @@ def note(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-@contextmanager
-def destination(out: Path | None) -> Iterator[TextIO]:
-    """Standard output, or a UTF-8 file that appears only when it is whole."""
-    if out is None or str(out) == "-":
-        yield sys.stdout
-    else:
-        with replacing(out) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-            yield file
+def destination(out: Path | None) -> AbstractContextManager[TextIO]:
+    """Standard output, or a UTF-8 file that appears only when it is whole. It is not for tables."""
+    check_suffix(out, (".txt", *_JSON, ".html", ".htm", ".csv", ".tsv"), "This result")
+    return writing_text(out)
 
 
-def to_json(value: Any) -> str:
-    """One line of strict JSON, with null for NaN."""
-    return json.dumps(_without_nan(value), ensure_ascii=False, allow_nan=False)
-
-
-def _without_nan(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _without_nan(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_without_nan(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+def wants_json(out: Path | None, as_json: bool) -> bool:
+    """For a result that is prose or JSON: whether `--json` or the name of `--out` asks for JSON."""
+    check_suffix(out, (".txt", *_JSON), "This result")
+    return as_json or suffix_of(out) in _JSON
 
 
 def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:

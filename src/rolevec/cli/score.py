@@ -1,5 +1,6 @@
 """`rolevec score`"""
 
+from operator import attrgetter
 from pathlib import Path
 from typing import Annotated
 
@@ -17,12 +18,12 @@ from rolevec.cli.options import (
     Structure,
     Workers,
 )
-from rolevec.cli.output import destination, progress, to_json
+from rolevec.cli.output import progress
 from rolevec.cli.score_words import score_words
 from rolevec.cli.sweeps import Measures, Spaces
 from rolevec.errors import InputError
 
-ADDED = ("score", "unknown_words", "backed_off", "reason")
+ADDED = {"score": float, "unknown_words": list, "backed_off": list, "reason": str}
 
 
 def score(
@@ -49,9 +50,9 @@ def score(
 
     With --space, the cells are words or labels to look up there, and no model is used.
     """
-    from rolevec.formats.sentences import pair_rows
+    from rolevec.formats.results import write_results
     from rolevec.formats.tables import read_table
-    from rolevec.formats.tidy import separator_for, with_new_names, write_table
+    from rolevec.formats.texts import PairFile
 
     if space or among or measure:
         if composition or structure is not None or model or parser or changes:
@@ -59,25 +60,8 @@ def score(
         words = read_table(file, columns=columns, encoding=encoding)
         score_words(words, space, among, measure, encoding=encoding, out=out, as_json=as_json)
         return
-    names, cells, pairs = pair_rows(file, columns, encoding)
+    pairs = PairFile(file, columns, encoding)
     opened = open_model(model, parser, changes=changes)
-    results = opened.assess(pairs, composition=composition, structure=structure, workers=workers)
-    rows = zip(cells, progress(results, "Scoring", len(cells)), strict=True)
-    header = with_new_names(names, ADDED)
-    with destination(out) as stream:
-        if as_json:
-            for row, result in rows:
-                values = [*row, *(getattr(result, name) for name in ADDED)]
-                print(to_json(dict(zip(header, values, strict=True))), file=stream)
-        else:
-            table = (
-                [
-                    *row,
-                    round(r.score, 6),
-                    " ".join(r.unknown_words),
-                    " ".join(r.backed_off),
-                    r.reason or "",
-                ]
-                for row, r in rows
-            )
-            write_table(stream, header, table, separator=separator_for(out or file))
+    found = opened.assess(pairs, composition=composition, structure=structure, workers=workers)
+    results = map(attrgetter(*ADDED), progress(found, "Scoring", len(pairs)))
+    write_results(pairs.table, ADDED, results, out, as_json=as_json)

@@ -3,15 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rolevec.cli.sweeps import (
-    Several,
-    matched,
-    note_coverage,
-    read_spaces,
-    stem,
-    values,
-    write_records,
-)
+from rolevec.cli.sweeps import Several, matched, note_coverage, read_spaces, stem, values
 
 if TYPE_CHECKING:
     from rolevec.formats.tables import Table
@@ -30,6 +22,7 @@ def score_words(
     """The table's rows and columns, then a score for each space and measure, and any reasons."""
     from rolevec.experiments.scoring import score_pairs
     from rolevec.formats.pairs import pairs_in
+    from rolevec.formats.results import write_results
     from rolevec.formats.tidy import with_new_names
 
     pairs, groups = pairs_in(table), matched(space, among)
@@ -41,11 +34,11 @@ def score_words(
             swept = [stem(group[0])] * (len(groups) > 1) + [name] * (len(measures) > 1)
             names.append("_".join(["score", *swept]))
             results.append(score_pairs(pairs, first, among=second, measure=name))
-    header = with_new_names([], [*table.names, *names, "reason"])
-    records = []
-    for row, *scores in zip(table.rows, *results, strict=True):
+    rows, covered = [], 0
+    for scores in zip(*results, strict=True):
         reason = "; ".join({score.reason: 0 for score in scores if score.reason}) or None
-        cells = [*row.cells, *(score.score for score in scores), reason]
-        records.append(dict(zip(header, cells, strict=True)))
-    write_records(records, out, as_json)
-    note_coverage(sum(not record[header[-1]] for record in records), len(records), "pairs")
+        rows.append([*(score.score for score in scores), reason])
+        covered += not reason
+    added = dict.fromkeys(with_new_names([], names), float) | {"reason": str}
+    write_results(table, added, rows, out, as_json=as_json, exact=True)
+    note_coverage(covered, len(rows), "pairs")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from typer import Option
 
-from rolevec.cli.output import destination, note, to_json
+from rolevec.cli.output import note
 from rolevec.errors import InputError
 
 if TYPE_CHECKING:
@@ -108,15 +108,11 @@ def targets(out: Path, names: Sequence[str]) -> list[Path]:
 
 def write_records(records: Sequence[dict[str, Any]], out: Path | None, as_json: bool) -> None:
     """One tidy table, or a line of JSON for each row."""
-    from rolevec.formats.tidy import separator_for, write_table
+    from rolevec.formats.results import write_rows
 
-    with destination(out) as file:
-        if as_json:
-            file.writelines(to_json(record) + "\n" for record in records)
-        else:
-            header = list({name: 0 for record in records for name in record})
-            rows = ([record.get(name) for name in header] for record in records)
-            write_table(file, header, rows, separator=separator_for(out))
+    header = list({name: 0 for record in records for name in record})
+    rows = ([record.get(name) for name in header] for record in records)
+    write_rows(out, header, rows, as_json=as_json)
 
 
 def note_coverage(covered: int, total: int, what: str) -> None:

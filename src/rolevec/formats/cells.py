@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 
+SPACES = " "  # As a separator, it stands for any run of white space.
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?", "."}
 _TRUTH = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?", re.ASCII)
@@ -19,7 +20,8 @@ TEXT_NAMES = _names(
     "text texts sentence sentences sent phrase word term question answer query title body content "
     "description message comment caption premise hypothesis source target original paraphrase foil "
     "reference candidate prompt response utterance string functor argument modifier head compound "
-    "constituent part whole stem affix base derived adjective noun subject verb object"
+    "constituent part whole stem affix base derived adjective noun subject verb object "
+    "feedback review tweet headline summary abstract passage paragraph document instruction"
 )
 RATING_NAMES = _names(
     "score scores gold rating ratings similarity sim relatedness human judgement judgment"
@@ -27,6 +29,12 @@ RATING_NAMES = _names(
 LABEL_NAMES = _names("label labels duplicate quality same match mean")
 ID_NAMES = _names(
     "id idx index no nr number row line item year date key uuid participant annotator"
+)
+_DATE_WORDS = _names(
+    "january february march april may june july august september october november december "
+    "jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday "
+    "saturday sunday mon tue wed thu fri sat sun st nd rd th of at am pm t z utc gmt cet cest "
+    "est edt pst pdt"
 )
 
 
@@ -52,8 +60,19 @@ def is_numeric(cells: Iterable[str], *, truth: bool = False) -> bool:
     return numbers > values.count(None)
 
 
-def name_parts(name: str) -> tuple[str, ...]:
+def is_date(cell: str) -> bool:
+    """Whether it is a date or a time, in figures or with English names.
+
+    >>> is_date("15 Jan 2024"), is_date("2024-01-15T09:30:00Z"), is_date("May I have 2?")
+    (True, True, False)
     """
+    words = re.findall(r"[^\W\d_]+", cell.lower())
+    return len(re.findall(r"\d+", cell)) + bool(words) > 1 and _DATE_WORDS.issuperset(words)
+
+
+def name_parts(name: str) -> tuple[str, ...]:
+    """The words and numbers of a column's name, in lower case.
+
     >>> name_parts("sentence_A"), name_parts("pairID"), name_parts("Word 2")
     (('sentence', 'a'), ('pair', 'id'), ('word', '2'))
     """

@@ -11,19 +11,23 @@ from rolevec.formats.cells import (
     ID_NAMES,
     LABEL_NAMES,
     RATING_NAMES,
+    SPACES,
     TEXT_NAMES,
+    is_date,
     is_numeric,
     name_parts,
     number,
     twins,
 )
-from rolevec.formats.records import SAMPLE, SPACES
 from rolevec.formats.tables import Table
+
+# With the names under which pandas stores its index
+_ROW_NAMES = frozenset(["id", "idx", "index", "uuid", "row", "no", "nr", "unnamed"])
 
 
 class _Column:
     def __init__(self, table: Table, place: int) -> None:
-        rows = table.rows[:: max(1, len(table.rows) // SAMPLE)]
+        rows = table.sample
         self.place = place
         self.name = table.header[place] if table.header else ""
         self.parts = name_parts(self.name)
@@ -40,7 +44,9 @@ class _Column:
     def holds_text(self) -> bool:
         if self.named(ID_NAMES) and not self.named(TEXT_NAMES):
             return False
-        return bool(self.cells or self.named(TEXT_NAMES)) and not is_numeric(self.cells)
+        if is_numeric(self.cells) or self.share(is_date) > 0.5:
+            return False
+        return bool(self.cells or self.named(TEXT_NAMES))
 
     def holds_fractions(self) -> bool:
         return self.share(lambda cell: "." in cell or "," in cell) > 0
@@ -59,7 +65,7 @@ class _Column:
 
 def text_columns(table: Table, count: int) -> tuple[int, ...]:
     """The places of `count` columns of text: those that were chosen, or else the evident ones."""
-    if not table.rows:
+    if not table.sample:
         raise InputError(
             "The table has no rows of data. Check that it is the right file.", table.path
         )
@@ -84,6 +90,36 @@ def text_columns(table: Table, count: int) -> tuple[int, ...]:
     if len(found) != count:
         raise _unclear(table, found, count)
     return tuple(column.place for column in found)
+
+
+def pair_columns(table: Table) -> tuple[int, ...]:
+    """The places of the two texts of a pair."""
+    if len(table.chosen) > 3:
+        raise InputError("--columns takes two columns of text, then one of ratings.", table.path)
+    return text_columns(table, 2)
+
+
+def rival_columns(table: Table, chosen: int) -> list[int]:
+    """The places of other columns that have phrases, or words under a name such as `answer`."""
+    others = (column for column in _columns(table) if column.place != chosen and column.cells)
+    return [
+        column.place
+        for column in others
+        if column.holds_text() and (column.share(_is_phrase) > 0.3 or column.named(TEXT_NAMES))
+    ]
+
+
+def names_rows(table: Table, place: int) -> bool:
+    """Whether a column only numbers or names its rows, and so says nothing about them."""
+    parts = {part for part in name_parts(table.names[place]) if not part.isdecimal()}
+    cells = table.texts(place)
+    if parts and (parts <= _ROW_NAMES or parts == {"index", "level"}):
+        return True
+    if len(set(cells)) < len(cells):
+        return False
+    if table.header and table.header[place]:
+        return bool(parts & {"id", "uuid"}) or (place == 0 and _counts_up(cells))
+    return place == 0 and all(cell.isdecimal() or _is_code(cell) for cell in cells)
 
 
 def rating_column(table: Table, texts: Sequence[int]) -> int | None:
@@ -130,6 +166,16 @@ def _signs_of_text(columns: list[_Column]) -> list[Callable[[_Column], bool]]:
     ]
 
 
+def _counts_up(cells: list[str]) -> bool:
+    return any(cells == [str(first + i) for i in range(len(cells))] for first in (0, 1))
+
+
+def _is_phrase(cell: str) -> bool:
+    *before, last = cell.split()
+    unspaced = len(last) > 12 and not last.isascii()  # As in Chinese
+    return unspaced or any(word.rstrip(",.!?:").isalpha() for word in before)
+
+
 def _is_code(cell: str) -> bool:
     return " " not in cell and _has_digit(cell)
 
@@ -152,4 +198,4 @@ def _unclear(table: Table, found: list[_Column], count: int) -> InputError:
             [column.place + 1 for column in found] if len(found) > count else range(1, count + 1)
         )
         message += f"Choose with --columns, as in --columns {','.join(map(str, example[:count]))}."
-    return InputError(message, table.path, table.rows[0].line)
+    return InputError(message, table.path, table.sample[0].line)

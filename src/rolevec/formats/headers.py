@@ -10,15 +10,16 @@ from rolevec.formats.cells import (
     ID_NAMES,
     LABEL_NAMES,
     RATING_NAMES,
+    SPACES,
     TEXT_NAMES,
     is_numeric,
     name_parts,
     number,
     twins,
 )
-from rolevec.formats.records import SAMPLE, SPACES, Row, usual_width
+from rolevec.formats.records import SAMPLE, Row, usual_width
 
-_TITLE_ROWS = 20
+TITLE_ROWS = 20
 _KNOWN = TEXT_NAMES | RATING_NAMES | LABEL_NAMES | ID_NAMES
 
 
@@ -50,14 +51,28 @@ def find_header(
 def _named_row(rows: Sequence[Row], wanted: Sequence[str]) -> int | None:
     """The row with the names that were asked for, or with such as `sentence1` and `sentence2`."""
     names = {name.casefold() for name in wanted if not name.isdecimal()}
-    for place, row in enumerate(rows[:_TITLE_ROWS]):
+    for place, row in enumerate(rows[:TITLE_ROWS]):
         cells = [cell.strip() for cell in row.cells]
         if names and names <= {cell.casefold() for cell in cells}:
             return place
         paired = (cells[i] for i, _ in twins(cells))
         if _could_be_names(cells) and any(_is_known(cell, TEXT_NAMES) for cell in paired):
             return place
+        if not place and _is_from_a_frame(cells, rows[1:SAMPLE]):
+            return place
     return None
+
+
+def _is_from_a_frame(cells: list[str], below: Sequence[Row]) -> bool:
+    """pandas and R leave the name of their index empty, and pandas numbers unnamed columns."""
+    names = cells if cells[0] else cells[1:]
+    if names and names == [str(place) for place in range(len(names))]:
+        return not cells[0] or (bool(below) and not is_numeric(row.cells[0] for row in below))
+    if cells[0] or not names or not all(names) or not _could_be_names(names):
+        return False
+    index = [row.cells[0].strip() for row in below]
+    counts_rows = index[:2] in (["0", "1"], ["1", "2"], ["0"])
+    return all(index) and (counts_rows or all(len(name.split()) <= 2 for name in names))
 
 
 def _is_header(cells: list[str], columns: list[list[str]], separator: str | None) -> bool:
@@ -96,7 +111,7 @@ def _first_full_row(rows: Sequence[Row]) -> int:
     usual = median(filled[len(filled) // 2 :])
     full = (
         place
-        for place, row in enumerate(rows[:_TITLE_ROWS])
+        for place, row in enumerate(rows[:TITLE_ROWS])
         if filled[place] > usual / 2 and (len(row.cells) >= width or filled[place] >= usual)
     )
     return next(full, 0)

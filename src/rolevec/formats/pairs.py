@@ -1,11 +1,11 @@
 """Tables of pairs of texts, with or without ratings."""
 
-import warnings
 from dataclasses import dataclass
 
-from rolevec.errors import InputError, RolevecWarning, StrPath
+from rolevec.errors import StrPath
 from rolevec.formats.columns import rating_column, text_columns
 from rolevec.formats.tables import ColumnChoice, Table, read_table
+from rolevec.formats.texts import stream_pairs
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,4 @@ def read_pairs(
 
 def pairs_in(table: Table) -> list[tuple[str, str]]:
     """The pairs alone, for work that a faulty rating must not stop."""
-    if len(table.chosen) > 3:
-        raise InputError("--columns takes two columns of text, then one of ratings.", table.path)
-    left, right = text_columns(table, 2)
-    pairs = list(zip(table.texts(left), table.texts(right), strict=True))
-    if lines := [row.line for row, pair in zip(table.rows, pairs, strict=True) if not any(pair)]:
-        message = f"{table.path}: {len(lines):,} of the rows, from line {lines[0]}, have no text."
-        warnings.warn(
-            f"{message} Remove any that hold totals or units.", RolevecWarning, stacklevel=2
-        )
-    return pairs
+    return list(stream_pairs(table))

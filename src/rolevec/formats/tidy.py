@@ -1,15 +1,16 @@
 """Write results as tables that R, pandas and spreadsheets read as they stand."""
 
 import csv
+import json
 import math
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from numbers import Real
 from typing import Any, TextIO
-
-import numpy as np
 
 from rolevec.errors import StrPath
 from rolevec.formats.cells import number
+from rolevec.formats.records import as_cell
 from rolevec.formats.text import plain_name
 
 
@@ -26,6 +27,23 @@ def write_table(
     """
     writer = csv.writer(file, delimiter=separator, lineterminator="\n")
     writer.writerows([_cell(value) for value in row] for row in chain([header], rows))
+
+
+def write_json(file: TextIO, records: Iterable[Any], *, array: bool = False) -> None:
+    """Write a record on each line, and with `array` brackets and commas around them."""
+    if not array:
+        file.writelines(to_json(record) + "\n" for record in records)
+        return
+    file.write("[")
+    for place, record in enumerate(records):
+        file.write(("," if place else "") + "\n" + to_json(record))
+    file.write("\n]\n")
+
+
+def to_json(value: Any) -> str:
+    """One line of strict JSON, with null for NaN, and text for dates and the like."""
+    text = json.dumps(_without_nan(value), ensure_ascii=False, allow_nan=False, default=as_cell)
+    return text.encode(errors="backslashreplace").decode()  # Half a surrogate pair stays escaped.
 
 
 def separator_for(path: StrPath | None) -> str:
@@ -46,8 +64,16 @@ def with_new_names(names: Sequence[str], added: Iterable[str]) -> list[str]:
     return header
 
 
+def _without_nan(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nan(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_without_nan(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
 def _cell(value: Any) -> str:
-    if value is None or (isinstance(value, float | np.floating) and math.isnan(value)):
+    if value is None or (isinstance(value, Real) and value != value):
         return "NA"
     # The csv module quotes a carriage return only from Python 3.13, or if lines end in one.
     text = str(value).replace("\r\n", "\n").replace("\r", "\n")

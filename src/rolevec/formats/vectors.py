@@ -9,9 +9,10 @@ from rolevec.errors import InputError, StrPath
 from rolevec.formats import dissect, word2vec
 from rolevec.formats.text import (
     decode_lines,
+    numbered,
     open_bytes,
-    plain_name,
     stream_encoding,
+    suffix_of,
     writing_bytes,
 )
 from rolevec.spaces.space import Space
@@ -35,7 +36,7 @@ def read_vectors(path: StrPath, *, encoding: str | None = None) -> Space:
     `.rows` and `.cols` beside them. The others give float32. A `.safetensors` file from
     `write_vectors` gives back the space with its operations.
     """
-    suffix = plain_name(path).suffix.lower()
+    suffix = suffix_of(path)
     if is_stored(path):
         return load_space(path)
     if suffix == ".sm":
@@ -49,7 +50,7 @@ def read_vectors(path: StrPath, *, encoding: str | None = None) -> Space:
         encoding = stream_encoding(file, encoding)
         if word2vec.is_binary(file.peek(), suffix):
             return word2vec.read_binary(file, path, encoding)
-        lines = decode_lines(file, path, encoding, "surrogateescape")
+        lines = numbered(decode_lines(file, path, encoding, "surrogateescape"))
         return word2vec.read_text(lines, path, np.float32)
 
 
@@ -59,7 +60,7 @@ def write_vectors(space: Space, path: StrPath) -> None:
     `.bin` is word2vec's binary format, and `.sm` and `.dm` are DISSECT's. `.safetensors` alone
     keeps the operations, which a core space needs. Any other suffix gives word2vec's text format.
     """
-    suffix = plain_name(path).suffix.lower()
+    suffix = suffix_of(path)
     if str(path) == "-":
         raise InputError("Vectors are written to a file, whose suffix sets the format. Name one.")
     if is_stored(path):
