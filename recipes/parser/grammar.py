@@ -158,8 +158,8 @@ def build(patterns: dict[str, float], number: str, lexicon: Lexicon) -> Tree:
     return tree
 
 
-def sentence(lexicon: Lexicon) -> Tree:
-    tree = build(PATTERNS, any_number(lexicon), lexicon)
+def sentence(lexicon: Lexicon, patterns: dict[str, float] = PATTERNS) -> Tree:
+    tree = build(patterns, any_number(lexicon), lexicon)
     root = next(i for i, token in enumerate(tree) if token.head == i)
     asks = tree[0].tag in ("WRB", "WDT", "MD", "VBZ", "VBP", "VBD")
     return [*tree, Token("?" if asks else ".", False, ".", root, "punct")]

@@ -1,0 +1,1 @@
+"""The network that parses and embeds in one pass."""
