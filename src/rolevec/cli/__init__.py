@@ -19,6 +19,7 @@ from rolevec.cli.dedupe import dedupe
 from rolevec.cli.encode import encode
 from rolevec.cli.evaluate import evaluate
 from rolevec.cli.fit import fit
+from rolevec.cli.guards import guarded, whole_output
 from rolevec.cli.index import index
 from rolevec.cli.neighbours import neighbours
 from rolevec.cli.output import note
@@ -38,7 +39,7 @@ app = typer.Typer(
 COMMANDS: list[Any] = [compare, score, encode, parse, dedupe, calibrate, index, search]
 COMMANDS += [train, evaluate, space, fit, compose, neighbours]
 for command in COMMANDS:
-    app.command()(command)
+    app.command()(guarded(command))
 
 
 def _show_version(wanted: bool) -> None:
@@ -67,7 +68,8 @@ def main(arguments: list[str] | None = None) -> None:
     with warnings.catch_warnings():
         warnings.showwarning = _show_warning
         try:
-            app(arguments, prog_name="rolevec")
+            with whole_output():
+                app(arguments, prog_name="rolevec")
         except InputError as error:
             note(f"Error: {error}")
             sys.exit(2)
