@@ -65,7 +65,12 @@ class Tally:
                 f"{self.lost:,} of {self.texts:,} texts have no vector (the first: {self.reason})."
             )
         if notes:
-            warnings.warn(" ".join(notes), RolevecWarning, stacklevel=_first_caller_outside())
+            warn(" ".join(notes))
+
+
+def warn(message: str) -> None:
+    """Warn at the line of the user's program that called rolevec."""
+    warnings.warn(message, RolevecWarning, stacklevel=_first_caller_outside())
 
 
 def _first_caller_outside() -> int:

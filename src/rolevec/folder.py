@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,11 +14,16 @@ from rolevec.atomic import replacing_folder
 from rolevec.errors import InputError, StrPath
 from rolevec.formats.components import Component
 from rolevec.syntax.language import read_language
+from rolevec.syntax.parser import ParserSource
 
 FORMAT = 1
 MANIFEST = "model.json"
 LANGUAGE = "language.toml"
 PARSER = "parser"
+# What file managers and Python leave in folders
+_STRAY = re.compile(
+    r"(^|/)(\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.ini|\.directory|__pycache__/.*)$", re.IGNORECASE
+)
 
 
 class Folder:
@@ -26,7 +32,8 @@ class Folder:
     def __init__(self, path: StrPath) -> None:
         self.path = Path(path).absolute()
         self.manifest = _read_manifest(Path(path))
-        self.files: dict[str, dict[str, Any]] = self.manifest["files"]
+        listed: dict[str, dict[str, Any]] = self.manifest["files"]
+        self.files = {name: entry for name, entry in listed.items() if not _STRAY.search(name)}
         for name, entry in self.files.items():
             file = self.path / name
             if not file.is_file():
@@ -60,6 +67,18 @@ class Folder:
                 self.checked(name)
         return self.path / PARSER
 
+    @property
+    def parser_fingerprint(self) -> str | None:
+        """That of the pipeline which was saved here. Files that were added since do not count."""
+        if not isinstance(self.parser, Path):
+            return self.parser and parser_fingerprint(self.parser)
+        files = [
+            (name.removeprefix(f"{PARSER}/"), entry["sha256"])
+            for name, entry in self.manifest["files"].items()
+            if name.startswith(f"{PARSER}/")
+        ]
+        return self.manifest.get("parser_fingerprint") or digest_of(sorted(files))
+
     def checked(self, name: str) -> Path:
         if _digest(self.path / name) != self.files[name]["sha256"]:
             raise self.damaged(f"{name} has changed")
@@ -74,7 +93,9 @@ class Folder:
 
 
 @contextmanager
-def writing_folder(path: StrPath, language: str, parser: Any, **manifest: Any) -> Iterator[Path]:
+def writing_folder(
+    path: StrPath, language: str, parser: ParserSource | None, **manifest: Any
+) -> Iterator[Path]:
     """Yield a folder for the components. The model appears at `path` only when it is whole."""
     check_target(path)
     with replacing_folder(path) as draft:
@@ -115,7 +136,7 @@ def check_target(path: StrPath) -> None:
             raise InputError(message, path)
 
 
-def parser_fingerprint(parser: Any) -> str:
+def parser_fingerprint(parser: ParserSource) -> str:
     """Of a pipeline's folder, its package name, or the pipeline itself."""
     if isinstance(parser, Path):
         return digest_of([(name, _digest(file)) for name, file in _files(parser)])
@@ -132,7 +153,8 @@ def digest_of(value: Any) -> str:
 
 def _files(folder: Path) -> list[tuple[str, Path]]:
     files = filter(Path.is_file, folder.rglob("*"))
-    return sorted((file.relative_to(folder).as_posix(), file) for file in files)
+    named = ((file.relative_to(folder).as_posix(), file) for file in files)
+    return sorted((name, file) for name, file in named if not _STRAY.search(name))
 
 
 def _digest(path: Path) -> str:

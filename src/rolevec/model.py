@@ -1,44 +1,52 @@
 """`Model`, the one object that users hold, and `load`."""
 
-import importlib
 import json
 import os
-import sys
-import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
+from rolevec import versions
+from rolevec.analysis import Analysis, FrontEnd, analysed, stacked
 from rolevec.arrays import Array
-from rolevec.assessment import Assessment, Tally
-from rolevec.composition.base import Adapted, Compared, Composed, Composition
+from rolevec.assessment import Assessment, Tally, warn
+from rolevec.composition.base import Compared, Composed, Composition
 from rolevec.composition.catalogue import Catalogue
+from rolevec.composition.choice import Choice, users_composition
+from rolevec.composition.lexicon import Entries
+from rolevec.composition.roles import Roles
 from rolevec.composition.settings import Settings
+from rolevec.differences.find import differences
+from rolevec.differences.kinds import Difference
 from rolevec.errors import InputError, StrPath
 from rolevec.explanation.explanation import TOP, Explanation
-from rolevec.explanation.formula import formula
 from rolevec.explanation.rerank import Ranked, reranked
-from rolevec.folder import Folder, digest_of, parser_fingerprint, writing_folder
+from rolevec.fingerprint import fingerprint
+from rolevec.folder import Folder, parser_fingerprint, writing_folder
 from rolevec.inputs import Text, as_pairs, as_text, as_texts
-from rolevec.parallel import batched, mapped
+from rolevec.parallel import WORTH_WORKERS, batched, mapped
 from rolevec.spaces.space import Space
-from rolevec.syntax.language import ENGLISH
+from rolevec.syntax.language import ENGLISH, Language
 from rolevec.syntax.parse import Parse
-from rolevec.syntax.parser import Parser, load_parser, located
-from rolevec.syntax.tree import joined, normal_form
+from rolevec.syntax.parser import ParserSource, located
+from rolevec.syntax.tree import normal_form
 
 if TYPE_CHECKING:
     from spacy.language import Language as Pipeline
 
-# Part of every fingerprint. Raise it when a change to the code changes any vector, or any link or
-# signature, which indexes store.
-RULES = 1
 BATCH = 500
+WORTH_WORKERS_IF_COSTLY = 2_000
+# The bundled model of the first release. `roles` still has its parser and its word pieces.
+FIRST_BUNDLED = "091a08dd4031d5a3c5015dc21ca8d383"
+
+T = TypeVar("T")
 R = TypeVar("R")
+Pairs = Iterable[tuple[Text, Text]]
+Opposites = tuple[tuple[str, str], ...]
 
 
 def load(
@@ -49,10 +57,20 @@ def load(
     structure: float | None = None,
     opposites: Iterable[tuple[str, str]] = (),
 ) -> "Model":
-    """The bundled English model, or one that `train` or `save` wrote.
+    """Open the bundled English model, or a folder that `train` or `Model.save` wrote.
 
-    `parser` is a spaCy pipeline, its name or its folder. `structure` sets the dial of `roles`.
-    `opposites` are pairs of words that `differences` should know besides its own.
+    Args:
+        folder: The model's folder. Leave it out for the bundled model.
+        fast: Take the bundled model that has static word vectors.
+        parser: A spaCy pipeline, its name or its folder, in place of the model's own parser.
+        structure: The dial of `roles`, from 0 (only words count) to 1 (only links do).
+        opposites: Pairs of words that `differences` should know besides its own.
+
+    Returns:
+        A Model. Its files are read when they are first needed.
+
+    >>> load(fast=True, structure=0.8).settings["roles"]["structure"]
+    0.8
     """
     opened = Folder(ENGLISH if folder is None else folder)
     try:
@@ -63,66 +81,94 @@ def load(
         settings = settings.changed({"roles": {"structure": structure}})
     pipeline = located(parser) if isinstance(parser, str | os.PathLike) else parser
     pairs = tuple((normal_form(str(a)), normal_form(str(b))) for a, b in as_pairs(opposites))
-    return Model(opened, settings, pipeline, pairs)
+    return Model(opened, settings, pipeline, pairs, fast=fast)
+
+
+class Origin(NamedTuple):
+    """The arguments with which `load` opens a model's files again."""
+
+    folder: Path | None  # None for a bundled model
+    fast: bool
+    parser: ParserSource | None  # None for the folder's own
 
 
 class Model:
-    """Make one with `load` or `train`. It can serve several threads.
+    """Turns texts into vectors, scores and explanations. Make one with `load` or `train`.
 
-    `composition` is a name, `"module:object"`, or a user's object. `workers` is the number of
-    processes; by default large inputs use every core.
+    One model can serve several threads. Its methods share these arguments:
+
+    Args:
+        text: A string, a Parse, or a parsed spaCy Doc or Span. None and NaN are empty texts.
+        composition: One of the names in `compositions`, `"module:object"`, or your own object.
+        structure: The dial of `roles`, for this call only.
+        workers: The number of processes. By default, a large input uses every core.
+
+    >>> model = load(fast=True)
+    >>> text = "The bank paid the broker."
+    >>> model.similarity(text, "The broker was paid by the bank.") > 0.95
+    True
+    >>> model.score([(text, text), (text, "The broker paid the bank.")]) > 0.95
+    array([ True, False])
+    >>> model.encode([text, "Dogs bark."]).shape
+    (2, 512)
+    >>> [each.kind for each in model.differences(text, "The bank never paid the broker.")]
+    ['negation']
     """
 
     def __init__(
         self,
         folder: Folder,
         settings: Settings,
-        parser: Any,
-        opposites: tuple[tuple[str, str], ...],
+        parser: ParserSource | None,
+        opposites: Opposites,
+        *,
+        fast: bool = False,
     ) -> None:
+        self.origin = Origin(None if folder.path == ENGLISH else folder.path, fast, parser)
         self.opposites = opposites
-        self._folder, self._settings, self._pipeline = folder, settings, parser
+        self._folder, self._settings = folder, settings
         self._catalogue = Catalogue(folder, settings)
-        self._parsers: list[Parser] = []  # One at most, shared with copies that differ in settings
-        self._lock = threading.Lock()
+        self._front_end = FrontEnd(folder, parser)
 
     def similarity(
-        self, a: Text, b: Text, *, composition: Any = None, structure: float | None = None
+        self, a: Text, b: Text, *, composition: Choice = None, structure: float | None = None
     ) -> float:
-        """From -1 to 1. NaN if a text has no vector; `explain` says why."""
-        scores, guesses = self._compare(composition, structure, [(a, b)])
-        tally = Tally()
-        tally.add(list(guesses[0]))
-        tally.warn()
-        return float(scores[0])
+        """How close two texts are, from -1 to 1. NaN if one has no vector; `explain` says why."""
+        return float(self.score([(a, b)], composition=composition, structure=structure)[0])
 
     def explain(
         self,
         a: Text,
         b: Text,
         *,
-        composition: Any = None,
+        composition: Choice = None,
         structure: float | None = None,
         top: int = TOP,
     ) -> Explanation:
-        """The similarity, with the terms that add up to it. It lists the `top` largest."""
-        composer = self._composition(composition, structure)
-        parses = self._parse(list(dict.fromkeys(as_texts([a, b]))))
-        return Explanation(composer, parses[0], parses[-1], top, self.opposites)
+        """The similarity of two texts, with the terms that add up to it and their differences.
 
-    def derive(self, text: Text, *, composition: Any = None) -> str:
+        Print the result for a table of its `top` largest terms.
+        """
+        composer = self.composer(composition, structure)
+        return Explanation(composer, *self._parse_pair(a, b), top, self.opposites)
+
+    def differences(self, a: Text, b: Text) -> tuple[Difference, ...]:
+        """What changed from `a` to `b`: `explain(a, b).differences`, without the terms' cost."""
+        return differences(*self._parse_pair(a, b), self.opposites)
+
+    def derive(self, text: Text, *, composition: Choice = None) -> str:
         """The formula of a text's vector. Under plf: `chase + CHASE_s·dog + CHASE_o·cat`."""
-        return formula(self._composition(composition), self.parse(text))
+        return self.composer(composition).as_formula(self.parse(text))
 
     def score(
         self,
-        pairs: Iterable[tuple[Text, Text]],
+        pairs: Pairs,
         *,
-        composition: Any = None,
+        composition: Choice = None,
         structure: float | None = None,
         workers: int | None = None,
     ) -> Array:
-        """The similarity of each pair."""
+        """An array with the similarity of each pair. `pairs` may be a table of two columns."""
         tally, scores = Tally(), [np.empty(0)]
         for batch in self._compare_all(pairs, composition, structure, workers):
             scores.append(batch.scores)
@@ -132,13 +178,16 @@ class Model:
 
     def assess(
         self,
-        pairs: Iterable[tuple[Text, Text]],
+        pairs: Pairs,
         *,
-        composition: Any = None,
+        composition: Choice = None,
         structure: float | None = None,
         workers: int | None = None,
     ) -> Iterator[Assessment]:
-        """Like `score`, but as a stream, and each score comes with what it had to guess."""
+        """Like `score`, but as a stream, and each score comes with what it had to guess.
+
+        Each result has `score`, `reason`, `unknown_words` and `backed_off`. Nothing is warned of.
+        """
         for scores, guesses in self._compare_all(pairs, composition, structure, workers):
             for score, pair in zip(scores.tolist(), guesses, strict=True):
                 yield Assessment.of(score, *pair)
@@ -147,30 +196,35 @@ class Model:
         self,
         texts: Iterable[Text],
         *,
-        composition: Any = None,
+        composition: Choice = None,
         structure: float | None = None,
         workers: int | None = None,
     ) -> Array:
-        """(n, dim) float32, with rows of length 1, or of zeros for a text without a vector."""
-        options: Any = {"composition": composition, "structure": structure, "workers": workers}
-        return _stacked(list(self.encode_batches(texts, **options)))
+        """The vectors of `texts`, as (n, dim) float32. The product of two rows is their score.
+
+        A row has length 1, or is all zeros for a text without a vector.
+        """
+        batches = self.encode_batches(
+            texts, composition=composition, structure=structure, workers=workers
+        )
+        return stacked(list(batches))
 
     def encode_batches(
         self,
         texts: Iterable[Text],
         *,
-        composition: Any = None,
+        composition: Choice = None,
         structure: float | None = None,
         workers: int | None = None,
         scheduler: str | None = None,
     ) -> Iterator[Array]:
         """Like `encode`, but as a stream of arrays. `scheduler` is a Dask cluster's address."""
-        tally, job = Tally(), partial(self._encode, composition, structure)
-        empty = job([]).vectors  # A wrong choice fails here, and not in a worker.
-        batches = batched(as_texts(texts), BATCH, _size)
-        for vectors, guesses in self._spread(job, batches, composition, workers, scheduler):
-            tally.add(guesses)
-            yield vectors
+        tally, job = Tally(), partial(_encoded, composition, structure)
+        empty = job(self, []).vectors  # A wrong choice fails here, and not in a worker.
+        workers = _workers_for(composition, workers)
+        for batch in self.map_batches(job, as_texts(texts), workers=workers, scheduler=scheduler):
+            tally.add(batch.guesses)
+            yield batch.vectors
         if not tally.texts:
             yield empty
         tally.warn()
@@ -189,12 +243,13 @@ class Model:
         return reranked(first, others, scores, self.opposites)
 
     def parse(self, text: Text) -> Parse:
-        return self._parse([as_text(text)])[0]
+        """A text's sentences, words and links. Pass it on as a text, and it is not parsed again."""
+        return self._front_end.parse([as_text(text)])[0]
 
     def parse_all(self, texts: Iterable[Text]) -> Iterator[Parse]:
         """Like `parse`, but in batches, which is many times as fast."""
-        for batch in batched(as_texts(texts), BATCH, _size):
-            yield from self._parse(batch)
+        for batch in batched(as_texts(texts), BATCH, _characters):
+            yield from self._front_end.parse(batch)
 
     @property
     def compositions(self) -> tuple[str, ...]:
@@ -208,139 +263,142 @@ class Model:
 
     @property
     def language(self) -> str:
+        """The code of its language, such as "en"."""
         return self._folder.language.code
 
     @property
     def settings(self) -> dict[str, Any]:
+        """The weights and switches of the compositions, in groups."""
         return self._settings.to_dict()
 
     def with_settings(self, **changes: Any) -> "Model":
         """A copy with other settings, as in `with_settings(plf={"rescale": True})`."""
-        copy = Model(self._folder, self._settings.changed(changes), self._pipeline, self.opposites)
-        copy._parsers, copy._lock = self._parsers, self._lock
+        settings, origin = self._settings.changed(changes), self.origin
+        copy = Model(self._folder, settings, origin.parser, self.opposites, fast=origin.fast)
+        copy._front_end = self._front_end
         return copy
 
-    def space_of(self, composition: Any = None) -> str:
+    def space_of(self, composition: Choice = None) -> str:
         """A few words on the vectors that a composition uses."""
-        return self._composition(composition).space_name
+        return self.composer(composition).space_name
 
     @cached_property
     def fingerprint(self) -> str:
-        """Covers all that changes a vector: the files, the settings, the parser and the rules."""
-        folder = self._folder
-        parser = self._pipeline or folder.parser
-        return digest_of(
-            [
-                RULES,
-                {name: entry["sha256"] for name, entry in folder.components.items()},
-                folder.language.source,
-                self.settings,
-                parser and parser_fingerprint(parser),
-            ]
-        )
+        """A hash of its files, settings and parser. Store it beside vectors that you keep."""
+        return fingerprint(self._folder, self._settings, self.origin.parser)
+
+    @property
+    def vector_version(self) -> int:
+        """It rises when a release corrects a rule, and so moves some vectors of the same model."""
+        return versions.VECTORS
 
     def save(self, folder: StrPath) -> None:
-        """Write a copy with these settings and this parser, which later releases will open."""
-        source, pipeline = self._folder, self._pipeline or self._folder.parser
-        about = {"settings": self.settings, "training": source.manifest.get("training")}
-        with writing_folder(folder, source.language.source, pipeline, **about) as draft:
+        """Write a copy to `folder`, which later releases open with the same fingerprint."""
+        source, parser = self._folder, self.origin.parser
+        with writing_folder(
+            folder,
+            source.language.source,
+            parser or source.parser,
+            settings=self.settings,
+            training=source.manifest.get("training"),
+            parser_fingerprint=parser_fingerprint(parser) if parser else source.parser_fingerprint,
+        ) as draft:
             source.copy_components(draft)
+
+    # What follows serves rolevec's own jobs, and may change.
+
+    def analyse(
+        self, texts: Sequence[Text], composition: Choice = None, structure: float | None = None
+    ) -> Analysis:
+        """The parses, vectors and guesses of one batch, made in this process."""
+        composer = self.composer(composition, structure)
+        return analysed(self._front_end.parse(texts), composer)
+
+    def map_batches(
+        self,
+        job: Callable[["Model", list[T]], R],
+        items: Iterable[T],
+        *,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        size: int = BATCH,
+        costly: bool = False,
+    ) -> Iterator[R]:
+        """The result of `job(model, batch)` for each batch in turn, here, in workers or on Dask.
+
+        An item is a text, or a tuple that holds texts. `job` is pickled. `costly` says that it
+        takes a millisecond or more for an item, so that workers pay sooner, and also for parses.
+        """
+        batches = batched(items, size, _characters)
+        first = list(islice(batches, 1))
+        # Parses take longer to send than to compose, and a live pipeline may not travel at all.
+        parsed = bool(first) and _is_parsed(first[0][0])
+        is_live = not isinstance(self.origin.parser, str | Path | None)
+        if workers is None and (is_live or (parsed and not costly)):
+            workers = 1
+        worth = WORTH_WORKERS_IF_COSTLY if costly else WORTH_WORKERS
+        return mapped(partial(job, self), chain(first, batches), workers, scheduler, worth)
+
+    def composer(self, choice: Choice = None, structure: float | None = None) -> Composition:
+        """The Composition that a `composition=` argument stands for."""
+        if choice is None or (isinstance(choice, str) and ":" not in choice):
+            return self._catalogue.get(choice or self._settings.default, structure)
+        if structure is not None:
+            raise InputError("Only roles has a structure dial. Leave out one of the two.")
+        return users_composition(choice, self)
+
+    def word_vectors(self, lemmas: Iterable[str], pos: str) -> Entries:
+        """The `vectors` that `roles` has for words out of context, and which are `known`."""
+        lexicon = cast(Roles, self.composer("roles")).lexicon
+        return lexicon.look_up([(lemma, lemma, pos) for lemma in lemmas])
+
+    @property
+    def dim(self) -> int:
+        """The width of the default composition's vectors. It loads no parser."""
+        return int(self.analyse([]).vectors.shape[1])
+
+    @property
+    def word_lists(self) -> Language:
+        """What the model knows of its language, as `Parse.from_bytes` needs it."""
+        return self._folder.language
+
+    def _parse_pair(self, a: Text, b: Text) -> tuple[Parse, Parse]:
+        parses = self._front_end.parse(list(dict.fromkeys(as_texts([a, b]))))
+        return parses[0], parses[-1]
+
+    def _compare_all(
+        self, pairs: Pairs, composition: Choice, structure: float | None, workers: int | None
+    ) -> Iterator[Compared]:
+        size = max(min(2 * self.composer(composition, structure).batch_size, BATCH), 1)
+        job, workers = (
+            partial(_compared, composition, structure),
+            _workers_for(composition, workers),
+        )
+        return self.map_batches(job, as_pairs(pairs), workers=workers, size=size)
+
+    # Only search/ still uses these four.
+    _composition = composer
+
+    @property
+    def _pipeline(self) -> ParserSource | None:
+        return self.origin.parser
+
+    def _encode(self, choice: Choice, structure: float | None, texts: list[Text]) -> Composed:
+        return _encoded(choice, structure, self, texts)
+
+    def _spread(
+        self, job: Callable[[list[T]], R], batches: Iterator[list[T]], _: None, workers: int | None
+    ) -> Iterator[R]:
+        return self.map_batches(lambda _, b: job(b), chain.from_iterable(batches), workers=workers)
 
     def __repr__(self) -> str:
         return f"<Model of {self.language!r} with {', '.join(self.compositions)}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Workers open the folder themselves, once each."""
-        path = None if self._folder.path == ENGLISH else self._folder.path
-        return _reopened, (
-            path,
-            json.dumps(self.settings),
-            self._pipeline,
-            self.opposites,
-            self.fingerprint,
-        )
-
-    def _parse(self, texts: Sequence[Text]) -> list[Parse]:
-        language = self._folder.language
-        distinct = list(dict.fromkeys(t for t in texts if isinstance(t, str) and t.strip()))
-        trees = dict(zip(distinct, self._parser().trees(distinct) if distinct else [], strict=True))
-        return [
-            Parse(trees.get(text) or joined([]), language, text)
-            if isinstance(text, str)
-            else text.in_language(language)
-            for text in texts
-        ]
-
-    def _parser(self) -> Parser:
-        with self._lock:
-            if not self._parsers:
-                pipeline = self._pipeline or self._folder.parser
-                if pipeline is None:
-                    raise InputError(
-                        f"This model is for the language {self.language!r} and has no parser. "
-                        "Give it parsed text as CoNLL-U, or name a spaCy pipeline with --parser."
-                    )
-                parser = load_parser(pipeline)
-                if parser.nlp.lang not in (self.language, "xx"):
-                    spoken = parser.nlp.lang
-                    raise InputError(
-                        f"The parser is for {spoken!r}, but the model is for {self.language!r}."
-                    )
-                self._parsers.append(parser)
-            return self._parsers[0]
-
-    def _composition(self, chosen: Any, structure: float | None = None) -> Composition:
-        if chosen is None or (isinstance(chosen, str) and ":" not in chosen):
-            return self._catalogue.get(chosen or self._settings.default, structure)
-        if structure is not None:
-            raise InputError("Only roles has a structure dial. Leave out one of the two.")
-        chosen = _imported(chosen) if isinstance(chosen, str) else chosen
-        if isinstance(chosen, type):
-            chosen = chosen(self)
-        if isinstance(chosen, Composition):
-            return chosen
-        if hasattr(chosen, "compose") or hasattr(chosen, "parts"):
-            return Adapted(chosen)
-        raise InputError(
-            f"{chosen!r:.60} is no composition: it needs a method `compose` or `parts`."
-        )
-
-    def _encode(self, composition: Any, structure: float | None, texts: list[Text]) -> Composed:
-        composer, parses = self._composition(composition, structure), self._parse(texts)
-        size = composer.batch_size
-        done = [composer.encode(parses[i : i + size]) for i in range(0, len(parses) or 1, size)]
-        return Composed(_stacked([d.vectors for d in done]), [g for d in done for g in d.guesses])
-
-    def _compare_all(
-        self, pairs: Any, composition: Any, structure: float | None, workers: int | None
-    ) -> Iterator[Compared]:
-        size = max(min(2 * self._composition(composition, structure).batch_size, BATCH), 1)
-        batches = batched(as_pairs(pairs), size, lambda pair: sum(map(_size, pair)))
-        job = partial(self._compare, composition, structure)
-        return self._spread(job, batches, composition, workers)
-
-    def _compare(self, composition: Any, structure: float | None, pairs: Any) -> Compared:
-        texts = [text for pair in as_pairs(pairs) for text in pair]
-        places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
-        sides = np.array([places[text] for text in texts]).reshape(-1, 2).T
-        return self._composition(composition, structure).compare(self._parse(list(places)), *sides)
-
-    def _spread(
-        self,
-        job: Callable[[list[Any]], R],
-        batches: Iterator[list[Any]],
-        composition: Any,
-        workers: int | None,
-        scheduler: str | None = None,
-    ) -> Iterator[R]:
-        """Parses take longer to send than to compose, and users' objects may not travel at all."""
-        first = list(islice(batches, 1))
-        item = first[0][0] if first else ""
-        raw = isinstance(item[0] if isinstance(item, tuple) else item, str)
-        ours = isinstance(composition, str | None) and isinstance(self._pipeline, str | Path | None)
-        if workers is None and not (raw and ours):
-            workers = 1
-        return mapped(job, chain(first, batches), workers, scheduler)
+        """A pickle names the files and does not hold them. Workers open them, once each."""
+        (folder, fast, parser), settings = self.origin, json.dumps(self.settings)
+        identity = self.fingerprint, versions.VECTORS
+        return _reopened, (folder, settings, parser, self.opposites, *identity, fast)
 
 
 def as_model(model: Model | StrPath | None) -> Model:
@@ -355,34 +413,67 @@ def _bundled() -> Model:
     return load()
 
 
-def _size(text: Text) -> int:
-    return len(text) if isinstance(text, str) else 6 * len(text.tokens.texts)
+def _encoded(choice: Choice, structure: float | None, model: Model, texts: list[Text]) -> Composed:
+    """The parses stay behind, as they would be slow to send back from a worker."""
+    analysis = model.analyse(texts, choice, structure)
+    return Composed(analysis.vectors, analysis.guesses)
 
 
-def _stacked(batches: list[Array]) -> Array:
-    """A user's composition shows no size in a batch where no text has a vector."""
-    if len(batches) == 1:
-        return batches[0]
-    dim = max(batch.shape[1] for batch in batches)
-    return np.vstack([b if b.shape[1] else np.zeros((len(b), dim), np.float32) for b in batches])
+def _compared(choice: Choice, structure: float | None, model: Model, pairs: Pairs) -> Compared:
+    texts = [text for pair in pairs for text in pair]
+    places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+    left, right = np.array([places[text] for text in texts]).reshape(-1, 2).T
+    return model.composer(choice, structure).compare(
+        list(model.parse_all(places.keys())), left, right
+    )
 
 
-def _imported(name: str) -> Any:
-    module, _, attribute = name.partition(":")
-    sys.path.append("")  # As `python -m` would, look in the current folder too.
-    try:
-        return getattr(importlib.import_module(module), attribute)
-    except (ImportError, AttributeError, ValueError, TypeError) as error:
-        raise InputError(f"Cannot import the composition {name!r}: {error}.") from error
-    finally:
-        sys.path.pop()
+def _workers_for(composition: Choice, workers: int | None) -> int | None:
+    """A user's object may not travel, so it stays in this process unless they ask for workers."""
+    return 1 if workers is None and not isinstance(composition, str | None) else workers
+
+
+def _characters(item: object) -> int:
+    if isinstance(item, str):
+        return len(item)
+    if isinstance(item, Parse):
+        return 6 * len(item.tokens.texts)
+    return sum(map(_characters, item)) if isinstance(item, tuple) else 0
+
+
+def _is_parsed(item: object) -> bool:
+    return any(map(_is_parsed, item)) if isinstance(item, tuple) else isinstance(item, Parse)
+
+
+def _reopened(
+    folder: Path | None,
+    settings: str,
+    parser: ParserSource | None,
+    opposites: Opposites,
+    saved_fingerprint: str,
+    saved_version: int = 1,
+    fast: bool = True,
+) -> Model:
+    """Users' pickles call this by name, and those of the first release give five arguments."""
+    origin = Origin(folder, fast and folder is None, parser)
+    model = _opened(origin, settings, opposites, saved_fingerprint)
+    if saved_version != versions.VECTORS:
+        warn(
+            f"This model was pickled under vector version {saved_version}, and rolevec now has "
+            f"{versions.VECTORS}. Corrected rules give some texts other vectors, so fit the steps "
+            "that use them again, and save the result."
+        )
+    return model
 
 
 @lru_cache(maxsize=2)
-def _reopened(
-    folder: Path | None, settings: str, parser: Any, opposites: Any, fingerprint: str
-) -> Model:
-    model = load(folder, parser=parser, opposites=opposites).with_settings(**json.loads(settings))
-    if model.fingerprint != fingerprint:
-        raise InputError("The model has changed since it was loaded. Load it again.", folder)
+def _opened(origin: Origin, settings: str, opposites: Opposites, saved_fingerprint: str) -> Model:
+    # A setting that the pickle lacks has its default, whatever the folder says of it today.
+    saved = Settings().changed(json.loads(settings))
+    model = Model(
+        Folder(origin.folder or ENGLISH), saved, origin.parser, opposites, fast=origin.fast
+    )
+    lives_on = origin.folder is None and saved_fingerprint == FIRST_BUNDLED
+    if saved_fingerprint != model.fingerprint and not lives_on:
+        raise InputError("The model has changed since it was loaded. Load it again.", origin.folder)
     return model

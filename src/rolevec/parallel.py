@@ -42,12 +42,16 @@ def mapped(
     batches: Iterator[list[T]],
     workers: int | None,
     scheduler: str | None = None,
+    worth: int = WORTH_WORKERS,
 ) -> Iterator[R]:
-    """Results in order. Only a few batches are under way at once, so memory stays flat."""
+    """Results in order. Only a few batches are under way at once, so memory stays flat.
+
+    With `workers=None`, all cores are used if there are at least `worth` items.
+    """
     check_workers(workers)
     if scheduler:
         return _on_cluster(function, batches, scheduler)
-    return _on_this_machine(function, batches, workers)
+    return _on_this_machine(function, batches, workers, worth)
 
 
 def check_workers(workers: int | None) -> None:
@@ -63,14 +67,14 @@ def cores() -> int:
 
 
 def _on_this_machine(
-    function: Callable[[list[T]], R], batches: Iterator[list[T]], workers: int | None
+    function: Callable[[list[T]], R], batches: Iterator[list[T]], workers: int | None, worth: int
 ) -> Iterator[R]:
     if workers is None:
         first, items = [], 0
-        while items < WORTH_WORKERS and (batch := next(batches, None)):
+        while items < worth and (batch := next(batches, None)):
             first.append(batch)
             items += len(batch)
-        workers = 1 if items < WORTH_WORKERS else cores()
+        workers = 1 if items < worth else cores()
         batches = chain(iter(first), batches)
         del first  # They can now be freed once they are done.
     if workers == 1:

@@ -22,7 +22,7 @@ BOYS_EAT_MEAT = tree("boy/N/eat/nsubj eat/V/0/root meat/N/eat/obj")
 @given(parses=BATCHES)
 def test_fast_form_equals_obvious_form(toys, preset, name, parses):
     model = toys[preset].with_settings(full_additive={"blocks": name == "blocks"})
-    composition = model._composition("full-additive" if name == "blocks" else name)
+    composition = model.composer("full-additive" if name == "blocks" else name)
     for parse, fast, guesses in zip(parses, *composition.encode(parses), strict=True):
         if guesses.reason:
             assert not fast.any()
@@ -34,7 +34,7 @@ def test_fast_form_equals_obvious_form(toys, preset, name, parses):
 def test_dual_space_fast_form_equals_obvious_form(toys, a, b):
     [fast] = toys["default"].assess([(a, b)], composition="dual-space")
     if not fast.reason:
-        obvious = toys["default"]._composition("dual-space").as_kernel().similarity(a, b)
+        obvious = toys["default"].composer("dual-space").as_kernel().similarity(a, b)
         assert fast.score == pytest.approx(obvious, abs=1e-5)
     assert np.isnan(fast.score) == bool(fast.reason)
 
@@ -64,7 +64,7 @@ def test_full_additive_multiplies_each_word_by_its_slots_matrix(toys, arrays):
 
 
 def test_a_transitive_verb_is_a_tensor_in_either_voice(toys):
-    space, lf = toys["paper"].space, toys["paper"]._composition("lexical-function")
+    space, lf = toys["paper"].space, toys["paper"].composer("lexical-function")
     subject = unit(lf.functors.get("big", "n").dense() @ space["dog"])
     expected = np.einsum("ijk,j,k", lf.functors.get("chase", "svo").dense(), subject, space["cat"])
     parses = [

@@ -20,7 +20,7 @@ def holds(toys, arrays):
         names[f"{word.upper()}_{slot}"] = matrix if matrix.ndim == 2 else matrix[0].T @ matrix[1]
 
     def holds(notation, formula):
-        plf = paper._composition("plf")
+        plf = paper.composer("plf")
         expected = eval(formula, {"in_": names["in"]}, names)
         assert_allclose(plf.compose(tree(notation)), expected, atol=1e-5)
         assert_allclose(plf.compose_all([tree(notation)]).vectors[0], expected, atol=1e-5)
@@ -129,7 +129,7 @@ def test_a_passive_equals_its_active(toys, preset, rescale):
 @pytest.mark.parametrize("preset", ["paper", "default"])
 @given(parses=st.lists(any_parse(), min_size=1, max_size=4))
 def test_fast_form_equals_obvious_form(toys, preset, rescale, parses):
-    plf = toys[preset].with_settings(plf={"rescale": rescale})._composition("plf")
+    plf = toys[preset].with_settings(plf={"rescale": rescale}).composer("plf")
     for parse, fast in zip(parses, plf.compose_all(parses).vectors, strict=True):
         obvious = plf.compose(parse)
         assert_allclose(fast, 0 if obvious is None else obvious, atol=1e-4)

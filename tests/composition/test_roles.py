@@ -36,7 +36,7 @@ def test_the_dial_goes_from_topic_to_roles(model):
 
 
 def test_parts_read_as_words_and_links(model):
-    parts = model._composition("roles").parts(model.parse("The bank paid the broker."))
+    parts = model.composer("roles").parts(model.parse("The bank paid the broker."))
     assert {"bank", "paid", "agent of pay: bank", "patient of pay: broker"} <= {
         p.label for p in parts
     }

@@ -297,7 +297,7 @@ def test_any_derivation_has_each_word_once_and_one_plf_vector(read, model, rng):
     filled = [use for node in nodes if isinstance(node, Join) for use in node.uses]
     wanted = [(n.word, s) for n in nodes if isinstance(n, Leaf) for s in n.slots if s != BARE]
     assert sorted(filled) == sorted(wanted)
-    plf = model._composition("plf")
+    plf = model.composer("plf")
     if nodes:
         np.testing.assert_allclose(plf.compose(parse), plf.compose_all([parse])[0][0], atol=1e-4)
     assert np.isfinite(model.encode([parse])).all()

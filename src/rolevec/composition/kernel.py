@@ -40,7 +40,7 @@ class ConvolutionKernel:
     @staticmethod
     def of(model: Any, composition: Any = None) -> "ConvolutionKernel":
         """The kernel that equals one of a model's compositions. It takes texts."""
-        return _OnTexts(model, model._composition(composition))
+        return _OnTexts(model, model.composer(composition))
 
     def __call__(self, a: Any, b: Any) -> float:
         """The raw product."""

@@ -7,22 +7,33 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from rolevec.arrays import Array
-from rolevec.errors import StrPath
+from rolevec.composition.catalogue import NEEDS
+from rolevec.composition.choice import Choice
+from rolevec.errors import InputError, StrPath
 from rolevec.model import Model, as_model
+
+PAPERS = tuple(name for name in NEEDS if name != "roles")
 
 
 class Vectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """`Model.encode` as a step of a Pipeline. `model` is a Model or its folder.
+    """`Model.encode` as a step of a scikit-learn Pipeline.
 
-    Fitting learns nothing from the texts. It notes the model's fingerprint, so that a saved
-    pipeline refuses vectors other than those that its later steps were fitted on.
+    Fitting learns nothing from the texts, but notes the model. A saved pipeline then refuses to
+    load if the model's files have changed, and warns if a corrected rule has moved some vectors.
+
+    Args:
+        model: A Model or its folder. Leave it out for the bundled model.
+        composition, structure, workers: As for `Model.encode`.
+
+    >>> Vectorizer().fit_transform(["Dogs chase cats.", "Cats chase dogs."]).shape
+    (2, 512)
     """
 
     def __init__(
         self,
         model: Model | StrPath | None = None,
         *,
-        composition: Any = None,
+        composition: Choice = None,
         structure: float | None = None,
         workers: int | None = None,
     ) -> None:
@@ -33,6 +44,7 @@ class Vectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any = None) -> Self:
         self.model_ = as_model(self.model)  # Once unpickled, it checks its own fingerprint.
+        self.fingerprint_ = self.model_.fingerprint
         self.n_features_out_ = self._encode([]).shape[1]
         return self
 
@@ -49,6 +61,16 @@ class Vectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return self.model_.encode(
             texts, composition=self.composition, structure=self.structure, workers=self.workers
         )
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        # The first release noted no fingerprint. Of its bundled model, only `roles` lives on.
+        is_first = "model_" in state and "fingerprint_" not in state
+        if is_first and self.model_.origin.folder is None and self.composition in PAPERS:
+            raise InputError(
+                f"The bundled model's {self.composition} has changed since this pipeline was "
+                "saved. Fit it again. A folder from `model.save` stays the same across upgrades."
+            )
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

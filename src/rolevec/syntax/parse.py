@@ -15,7 +15,16 @@ from rolevec.syntax.language import Language, english
 from rolevec.syntax.links import links
 from rolevec.syntax.negation import negated
 from rolevec.syntax.offsets import token_spans
-from rolevec.syntax.tree import Arc, Tokens, Tree, checked_tree, joined, normal_form, sliced
+from rolevec.syntax.tree import (
+    Arc,
+    Tokens,
+    Tree,
+    checked_tree,
+    joined,
+    normal_form,
+    sentence_starts,
+    sliced,
+)
 
 __all__ = ["Link", "Parse", "Resolved", "Sentence", "Word", "normal_form"]
 
@@ -240,7 +249,7 @@ class Parse:
         return Parse(self.source, language, self._text)
 
     def to_bytes(self) -> bytes:
-        """All but the language and the vectors, in a tenth of the memory. It is no file format."""
+        """All but the language and the vectors, in a tenth of the memory. Indexes store it."""
         source = self.source
         fields: list[Any]
         if isinstance(source, Tree):
@@ -250,9 +259,14 @@ class Parse:
         return json.dumps([self._text, kind, *fields], separators=(",", ":")).encode()
 
     @classmethod
-    def from_bytes(cls, data: bytes, language: Language) -> "Parse":
-        """The Parse that `to_bytes` packed."""
-        text, kind, columns, *fields = json.loads(data)
+    def from_bytes(cls, data: bytes | str, language: Language, text: str | None = None) -> "Parse":
+        """The Parse that `to_bytes` packed. An index of format 1 has bare trees, and the `text`."""
+        packed = json.loads(data)
+        if isinstance(packed[0], list):
+            columns, forms, heads, labels, *_ = packed
+            tree = Tree(Tokens(*columns), forms, heads, labels, sentence_starts(heads))
+            return cls(tree, language, text)
+        text, kind, columns, *fields = packed
         tokens = Tokens(*columns)
         if kind == "tree":
             forms, heads, labels, starts, written, _ = fields

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, Union
 
 from rolevec.errors import InputError, StrPath
 from rolevec.syntax.labels import check_labels
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 BUNDLED = ENGLISH / "parser"
+ParserSource = Union[str, Path, "Language"]  # A spaCy pipeline's name, its folder, or itself
 
 
 class Parser(Protocol):
@@ -30,7 +31,7 @@ def located(pipeline: StrPath) -> str | Path:
     return Path(pipeline).resolve() if Path(pipeline).is_dir() else os.fspath(pipeline)
 
 
-def load_parser(pipeline: "str | Path | Language") -> Parser:
+def load_parser(pipeline: ParserSource) -> Parser:
     """From a spaCy pipeline, its package name or its folder."""
     if not isinstance(pipeline, str | Path):
         return Pipeline(pipeline, ours=False)
