@@ -95,6 +95,28 @@ def test_a_difference_has_its_words_and_reads_plainly(model):
     assert json.loads(json.dumps(found.to_dict()))["right"] == ["$", "15"]
 
 
+def test_a_difference_has_the_offsets_of_its_words(model):
+    texts = "Hello.\n\tThe cafe\u0301 opens at 9.", "Hello. The café opens at 10."
+    (found,) = differences(*model.parse_all(texts))
+    quoted = [text[start:end] for text, [(start, end)] in zip(texts, found.spans, strict=True)]
+    assert quoted == [texts[0][found.left[0].start : found.left[0].end], "10"] == ["9", "10"]
+    assert found.structural
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "expected"),
+    [
+        ("I eat fish. I do not eat meat.", "I do not eat fish. I eat meat.", ["negation"] * 2),
+        ("Cats fear dogs. Dogs fear cats.", "Dogs fear cats. Cats fear dogs.", ["order"]),
+        ("Back up the disk. Wipe the disk.", "Wipe the disk. Back up the disk.", ["order"]),
+        ("Pets are welcome. Rent is due.", "Rent is due. Parking costs extra.", ["addition"] * 2),
+        ("Ana paid Bo. Bo left.", "Bo was paid by Ana. Bo left.", []),
+    ],
+)
+def test_texts_are_compared_sentence_by_sentence(kinds, a, b, expected):
+    assert kinds(a, b) == kinds(b, a) == expected
+
+
 def test_a_user_can_add_opposites(kinds):
     pair = "we should cordon the node", "we should drain the node"
     assert kinds(*pair) == ["substitution"]

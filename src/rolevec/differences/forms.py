@@ -6,7 +6,6 @@ from rolevec.differences.comparison import Change, Comparison
 from rolevec.differences.items import WORD, Item, spelling
 from rolevec.differences.reading import Reading
 from rolevec.syntax.clauses import ARGUMENTS
-from rolevec.syntax.tree import PRESENT_PARTICIPLE, Tree
 
 
 def changed_forms(pair: Comparison) -> Iterator[Change]:
@@ -69,7 +68,7 @@ def _is_variant(text: Reading, at: int) -> bool:
 def tense(text: Reading, group: list[int]) -> tuple[bool, bool, bool]:
     """Whether a verb with its auxiliaries is past, perfect and progressive. Voice is no tense."""
     perfect = any(text.language.auxiliaries[text.lemma(at)] == "perfect" for at in group[:-1])
-    return is_past(text, group[0]), perfect, any(goes_on(text, at) for at in group)
+    return is_past(text, group[0]), perfect, any(text.goes_on(at) for at in group)
 
 
 def is_past(text: Reading, at: int) -> bool:
@@ -80,7 +79,7 @@ def is_past(text: Reading, at: int) -> bool:
     if word == item.lemma:
         # "She cut" must be past, or it would be "she cuts".
         return word in language.unchanged_pasts and _has_plain_subject(text, at)
-    return not (word.endswith(tuple(language.present_endings)) or goes_on(text, at))
+    return not (word.endswith(tuple(language.present_endings)) or text.goes_on(at))
 
 
 def _has_plain_subject(text: Reading, verb: int) -> bool:
@@ -88,20 +87,3 @@ def _has_plain_subject(text: Reading, verb: int) -> bool:
     subjects = [text.items[at] for at, role in below if role == "agent" and at < verb]
     singular = len(subjects) == 1 and spelling(subjects[0]) == subjects[0].lemma
     return singular and subjects[0].pos != "PRON" and all(role != "modal" for _, role in below)
-
-
-def goes_on(text: Reading, at: int) -> bool:
-    tree = text.parse.source
-    return isinstance(tree, Tree) and tree.forms[text.items[at].start] == PRESENT_PARTICIPLE
-
-
-def is_passive(text: Reading, verb: int) -> bool:
-    """By the words around the verb, not by its links."""
-    language = text.language
-    if goes_on(text, verb):
-        return False
-    helpers = text.auxiliaries.get(verb, [verb - 1])
-    return (
-        text.lemma(verb + 1) in language.agent_markers
-        or language.auxiliaries.get(text.lemma(helpers[-1])) == "voice"
-    )

@@ -1,9 +1,10 @@
 """`Difference`, and its kinds."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from rolevec.syntax.parse import Word
+from rolevec.syntax.segment import Span
 
 _TITLES = {
     "role-swap": "swapped roles",
@@ -22,24 +23,62 @@ _TITLES = {
 KINDS = tuple(_TITLES)
 STRUCTURAL = frozenset(KINDS) - {"substitution", "addition", "order"}
 
+# What a rule alone can say of a difference. The judge asks its network only about the open ones.
+DECISIVE, OPEN, HARMLESS = "decisive", "open", "harmless"
+
+
+class Quote(NamedTuple):
+    """The part of one text that a difference concerns."""
+
+    words: tuple[Word, ...]
+    spans: tuple[Span, ...]
+    text: str
+
 
 @dataclass(frozen=True, slots=True)
 class Difference:
-    """One change, with the words that it concerns in the first text and in the second."""
+    """One change, with its words in the first text (`left`) and in the second (`right`).
+
+    `spans` has, for each of the two texts, the (start, end) offsets of the passages that hold
+    those words. `bearing` says whether the judge takes it as "decisive", "harmless" or "open".
+
+    >>> import rolevec
+    >>> [found] = rolevec.load().explain("Pay in 30 days.", "Pay in 60 days.").differences
+    >>> print(found)
+    another number: "30 days" became "60 days"
+    >>> found.kind, found.structural, found.spans
+    ('number', True, (((7, 14),), ((7, 14),)))
+    """
 
     kind: str
     left: tuple[Word, ...]
     right: tuple[Word, ...]
     _quotes: tuple[str, str]  # The same words, spaced as they were written
+    spans: tuple[tuple[Span, ...], tuple[Span, ...]] = field(default=((), ()), compare=False)
+    bearing: str = OPEN
 
     @property
     def words(self) -> tuple[Word, ...]:
+        """Those of `left`, and then those of `right`."""
         return self.left + self.right
 
+    @property
+    def structural(self) -> bool:
+        """Whether its kind nearly always changes the meaning."""
+        return self.kind in STRUCTURAL
+
     def to_dict(self) -> dict[str, Any]:
+        """Its kind, words, spans and description, as plain values for JSON."""
         sides = {"left": self.left, "right": self.right, "words": self.words}
         texts = {name: [word.text for word in words] for name, words in sides.items()}
-        return {"kind": self.kind, **texts, "description": str(self)}
+        left, right = ([list(span) for span in side] for side in self.spans)
+        return {
+            "kind": self.kind,
+            "structural": self.structural,
+            **texts,
+            "spans": {"left": left, "right": right},
+            "description": str(self),
+        }
 
     def __str__(self) -> str:
         left, right = self._quotes
@@ -50,3 +89,8 @@ class Difference:
         else:
             change = f'"{left}" became "{right}"'
         return f"{_TITLES[self.kind]}: {change}"
+
+
+def difference(kind: str, left: Quote, right: Quote, bearing: str) -> Difference:
+    texts, spans = (left.text, right.text), (left.spans, right.spans)
+    return Difference(kind, left.words, right.words, texts, spans, bearing)

@@ -7,11 +7,9 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 from rolevec.differences.comparison import Change, Comparison, Side
-from rolevec.differences.forms import is_passive
 from rolevec.differences.reading import Reading
 from rolevec.syntax.clauses import ARGUMENTS
-from rolevec.syntax.links import Arc
-from rolevec.syntax.tree import NOMINAL
+from rolevec.syntax.tree import NOMINAL, Arc
 
 _FIXED = frozenset({"name", "other", "number", "determiner"})  # These never cross their head.
 
@@ -123,7 +121,7 @@ def _may_cross(pair: Comparison, head: int, role: str, word: int, lists: dict[in
     if role in ARGUMENTS:
         fronted = role != "agent" and (_is_fronted(a, word, head) or _is_fronted(b, moved, other))
         framed = bool(a.clefts or b.clefts)
-        return fronted or framed or pair.is_reworded or is_passive(a, head) != is_passive(b, other)
+        return fronted or framed or pair.is_reworded or a.is_passive(head) != b.is_passive(other)
     if role != "modifier":
         return role not in _FIXED
     # Adverbs move, and "red cars" may be "cars that are red". "Dog house" is not "house dog".
@@ -157,7 +155,7 @@ def _is_excused(pair: Comparison, side: Side, at: int) -> bool:
     if word not in side.pairs:
         return bool(side.spare)  # It goes with a word that is reported.
     helps = at in text.auxiliaries.get(word, ())
-    if helps and is_passive(text, word) == is_passive(other, side.pairs[word]):
+    if helps and text.is_passive(word) == other.is_passive(side.pairs[word]):
         return True  # The tense has been compared.
     if text.lemma(at) in pair.language.relative_pronouns and at not in text.clefts:
         return _same_roots(pair) and _keeps_links(side, word) and not _is_another_question(side, at)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rolevec.differences.comparison import Change, Comparison
-from rolevec.differences.forms import goes_on, is_past
+from rolevec.differences.forms import is_past
 from rolevec.differences.items import spelling
 from rolevec.differences.reading import PHRASE, Reading
 
@@ -32,7 +32,7 @@ def is_passive_of(passive: Reading, active: Reading) -> bool:
             or (word is verb and (verb.lemma == other.lemma or spelling(verb) == spelling(other)))
             for word, other in zip(words, active.items, strict=True)
         )
-        and not (goes_on(passive, be + 1) or goes_on(active, len(agent)))
+        and not (passive.goes_on(be + 1) or active.goes_on(len(agent)))
         and is_past(passive, be) == is_past(active, len(agent))
     )
 

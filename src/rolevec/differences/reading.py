@@ -1,15 +1,15 @@
-"""One text made ready for comparison: its items, the links among them, and its grammar words."""
+"""Sentences made ready for comparison: their items, the links among them, and grammar words."""
 
 from bisect import bisect_right
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import groupby
 
-from rolevec.differences.items import MARK, PAUSE, QUESTION, STOP, WORD, Item, cut
-from rolevec.differences.quantities import with_quantities
+from rolevec.differences.document import Document
+from rolevec.differences.items import MARK, PAUSE, QUESTION, STOP, WORD, Item
+from rolevec.differences.kinds import Quote
 from rolevec.syntax.language import Language
-from rolevec.syntax.links import Arc
-from rolevec.syntax.parse import Parse, Word
-from rolevec.syntax.tree import NOMINAL, Tree
+from rolevec.syntax.tree import NOMINAL, PRESENT_PARTICIPLE, Arc
 
 CONNECTIVES = frozenset({"ADP", "SCONJ", "CCONJ", "PART"})
 PHRASE = 6  # How many items may lie between a preposition and its noun
@@ -19,12 +19,15 @@ _IN_NOUN_PHRASE = NOMINAL | {"ADJ", "DET"}
 class Reading:
     """Every position here is that of an item, not of a token."""
 
-    def __init__(self, parse: Parse) -> None:
-        self.parse, self.language = parse, parse.language
+    def __init__(self, document: Document, sentences: Sequence[int]) -> None:
+        self.document, self.parse = document, document.parse
+        self.language = document.parse.language
+        written = [item for at in sentences for item in document.sentences[at]]
+        self.text = document.text(written)
         self.items: list[Item] = []  # Articles and commas are left out.
         self.pauses: set[int] = set()  # The items that follow a comma
         self.starts: list[int] = []  # The first item of each sentence
-        self._add(with_quantities(cut(parse.tokens, self.language), self.language))
+        self._add(written)
         self.keys = [item.key for item in self.items]
 
     def _add(self, found: list[Item]) -> None:
@@ -48,8 +51,6 @@ class Reading:
                 items.append(item)
         if items:
             self._end_sentence(stops)
-        elif text := self.parse.text.strip():  # Nothing but punctuation
-            items.append(Item(MARK, text, text, text, "PUNCT", 0, len(self.parse.tokens.texts)))
 
     def _end_sentence(self, stops: list[Item]) -> None:
         """A question ends in one mark, typed or not, unless a question word shows what it is."""
@@ -72,7 +73,8 @@ class Reading:
     @cached_property
     def arcs(self) -> list[Arc]:
         at = self.item_of
-        arcs = [(at[h], role, at[d]) for h, role, d in self.parse.arcs if h in at and d in at]
+        linked = (arc for token in sorted(at) for arc in self.document.arcs.get(token, ()))
+        arcs = [(at[head], role, at[word]) for head, role, word in linked if head in at]
         return [arc for arc in arcs if arc[0] != arc[2]]
 
     @cached_property
@@ -93,20 +95,15 @@ class Reading:
 
     @cached_property
     def roots(self) -> list[int]:
-        tree, at = self.parse.source, self.item_of
-        heads = tree.heads if isinstance(tree, Tree) else []
-        return [at[token] for token, head in enumerate(heads) if token == head and token in at]
+        return [at for token, at in sorted(self.item_of.items()) if token in self.document.roots]
 
     @cached_property
     def auxiliaries(self) -> dict[int, list[int]]:
         """For each verb that has any."""
-        tree = self.parse.source
-        if not isinstance(tree, Tree):
-            return {}
         found: dict[int, list[int]] = {}
         for at, item in enumerate(self.items):
-            if item.lemma in self.language.auxiliaries and tree.labels[item.start][:3] == "aux":
-                verb = self.item_of.get(tree.heads[item.start], at)
+            if item.lemma in self.language.auxiliaries:
+                verb = self.item_of.get(self.document.auxiliaries.get(item.start, -1), at)
                 if verb > at:
                     found.setdefault(verb, []).append(at)
         return found
@@ -166,6 +163,15 @@ class Reading:
     def lemma(self, at: int) -> str:
         return self.items[at].lemma if 0 <= at < len(self.items) else ""
 
+    def is_passive(self, verb: int) -> bool:
+        return self.items[verb].start in self.document.passives
+
+    def is_negated(self, verb: int) -> bool:
+        return self.items[verb].start in self.document.negated
+
+    def goes_on(self, verb: int) -> bool:
+        return self.parse.forms[self.items[verb].start] == PRESENT_PARTICIPLE
+
     def follows_article(self, at: int) -> bool:
         start = self.items[at].start
         return start > 0 and self.parse.tokens.lemmas[start - 1] in self.language.articles
@@ -199,15 +205,14 @@ class Reading:
         """Whether a participle stands before its noun, as in "by striking nurses"."""
         return at > 0 and self.items[at - 1].pos == "ADP" and self.items[at].sort == WORD
 
-    def quote(self, places: list[int]) -> tuple[tuple[Word, ...], str]:
-        """The words of some items, and their text."""
-        texts, spaces, lemmas, pos = self.parse.tokens
-        tokens = sorted(
-            {t for at in places for t in range(self.items[at].start, self.items[at].end)}
-        )
-        runs = groupby(enumerate(tokens), lambda pair: pair[1] - pair[0])
-        quotes = ["".join(texts[t] + " " * spaces[t] for _, t in run).strip() for _, run in runs]
-        return tuple(Word(t, texts[t], lemmas[t], pos[t]) for t in tokens), " … ".join(quotes)
+    def quote(self, places: Iterable[int]) -> Quote:
+        """Some items as they were written, with the articles and commas between neighbours."""
+        ordered, words = sorted(set(places)), self.parse.words
+        runs = groupby(enumerate(ordered), lambda pair: pair[1] - pair[0])
+        spans = tuple(self.document.span([self.items[at] for _, at in run]) for _, run in runs)
+        tokens = {t for at in ordered for t in range(self.items[at].start, self.items[at].end)}
+        text = " … ".join(" ".join(self.parse.text[start:end].split()) for start, end in spans)
+        return Quote(tuple(words[token] for token in sorted(tokens)), spans, text)
 
 
 def _is_article(items: list[Item], at: int, opens: bool, language: Language) -> bool:
@@ -220,9 +225,3 @@ def _is_article(items: list[Item], at: int, opens: bool, language: Language) -> 
         return False
     alone = following.pos in CONNECTIVES or following.pos == "AUX" or following.sort == MARK
     return len(item.text) > 1 or (item.pos == "DET" and not alone)
-
-
-@lru_cache(maxsize=64)
-def read(parse: Parse) -> Reading:
-    """A text is often compared with several others in a row."""
-    return Reading(parse)

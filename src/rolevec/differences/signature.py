@@ -3,7 +3,8 @@
 from collections.abc import Collection, Hashable
 from functools import lru_cache
 
-from rolevec.differences.items import LITERAL, NUMBER, stem
+from rolevec.differences.document import Document
+from rolevec.differences.items import LITERAL, NUMBER, QUESTION, STOP, stem
 from rolevec.differences.operators import operator_words
 from rolevec.differences.quantities import SLIGHT
 from rolevec.differences.reading import Reading
@@ -23,7 +24,8 @@ def signature(parse: Parse, allow: Collection[str] = ()) -> Hashable:
     free = language.grammar_words
     if not _CLOSED_CLASS.isdisjoint(allow):
         free |= operator_words(language) | language.goals | language.sources
-    skipped = _stems(free, language.endings)
+    skipped = _stems(free, language.endings) | {STOP, QUESTION}
+    document = Document(parse)
     words = _ANY_WORD.isdisjoint(allow)
     # A number that gives way to a literal is a difference of the kind "literal".
     literals = LITERAL not in allow
@@ -31,7 +33,7 @@ def signature(parse: Parse, allow: Collection[str] = ()) -> Hashable:
     kept = {LITERAL: literals, NUMBER: numbers}
     keys = [
         item.key
-        for item in Reading(parse).items
+        for item in Reading(document, range(len(document.sentences))).items
         if kept.get(item.sort, words)
         and item.key not in skipped
         and (words or not item.key.startswith(SLIGHT))

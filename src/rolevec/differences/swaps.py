@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import combinations, product
 
 from rolevec.differences.comparison import Change, Comparison, Side
-from rolevec.differences.forms import is_passive
 from rolevec.differences.items import MARK, NUMBER
 from rolevec.differences.operators import operator
 from rolevec.differences.order import coordinations
@@ -22,7 +21,7 @@ _VAGUE = frozenset({"modifier", "other", "conjunct", "name", "determiner", "numb
 def swaps(pair: Comparison) -> list[Change]:
     found = [*_exchange(pair)] if pair.displaced else []
     seen = {x for change in found for x in change.left}
-    linked = (*_swapped_links(pair), *_turned_round(pair), *_changed_voice(pair))
+    linked = (*_swapped_links(pair), *_turned_round(pair), *_changed_agent(pair))
     for change in (*linked, *unmoved_passives(pair)):
         if seen.isdisjoint(change.left):
             seen.update(change.left)
@@ -162,11 +161,19 @@ def _shows(pair: Comparison, head: int, other: int, x: int, y: int) -> bool:
     a, b, u, v = pair.a, pair.b, pair.pairs[x], pair.pairs[y]
     crossed = (x < y) != (u < v)
     if (x < head) != (y < head) and (u < other) != (v < other):
-        return crossed == (is_passive(a, head) == is_passive(b, other))
+        return crossed != _changes_voice(pair, head, other)
     markers = _marker(a, x), _marker(a, y)
     if markers != (_marker(b, u), _marker(b, v)):
         return True
     return not any(markers) and (crossed or (x < head, y < head) != (u < other, v < other))
+
+
+def _changes_voice(pair: Comparison, x: int, y: int) -> bool:
+    """A "by" after one of the verbs alone casts doubt on parses that give both one voice."""
+    markers = pair.language.agent_markers
+    marked = (pair.a.lemma(x + 1) in markers) != (pair.b.lemma(y + 1) in markers)
+    ours, theirs = pair.a.is_passive(x), pair.b.is_passive(y)
+    return ours != theirs or (marked and not ours)
 
 
 def _turned_round(pair: Comparison) -> Iterator[Change]:
@@ -183,7 +190,7 @@ def _turned_round(pair: Comparison) -> Iterator[Change]:
         yield Change("direction", [x for x, _ in turned], [y for _, y in turned])
 
 
-def _changed_voice(pair: Comparison) -> Iterator[Change]:
+def _changed_agent(pair: Comparison) -> Iterator[Change]:
     """One word that is now the agent, or no longer is: "Al paid Bo" and "Bo paid Cy"."""
     a, b, pairs = pair.a, pair.b, pair.pairs
     for verb, role, x in a.arcs:
@@ -193,7 +200,7 @@ def _changed_voice(pair: Comparison) -> Iterator[Change]:
         roles = {r for head, r in b.above.get(y, ()) if head == other and r in ARGUMENTS}
         if not roles or role in roles or "agent" not in (role, *roles):
             continue
-        crossed, voiced = (x < verb) != (y < other), is_passive(a, verb) != is_passive(b, other)
+        crossed, voiced = (x < verb) != (y < other), _changes_voice(pair, verb, other)
         marked = _marker(a, x) != _marker(b, y)
         transitive = _is_transitive(a, verb) and _is_transitive(b, other)
         if (

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
 from rolevec.differences.comparison import Change, Comparison, Side
-from rolevec.differences.forms import is_passive
 from rolevec.differences.items import LITERAL, NUMBER, WORD
 from rolevec.differences.operators import NEGATION, is_idle, operator, stands_in
 from rolevec.differences.opposites import Opposites
@@ -110,7 +109,7 @@ class Wording:
         a, pairs = self.pair.a, self.pair.pairs
         if self.language.converses.isdisjoint(map(a.lemma, (x, x + 1, x + 2))):
             return False
-        if is_passive(a, x) != is_passive(self.pair.b, y) and a.items[x].pos == "VERB":
+        if a.is_passive(x) != self.pair.b.is_passive(y) and a.items[x].pos == "VERB":
             return False
         before = [pairs[at] for at in range(x - PHRASE, x) if at in pairs]
         after = [pairs[at] for at in range(x, x + PHRASE) if at in pairs]
@@ -156,7 +155,7 @@ class Wording:
     def _names(self) -> None:
         left, right = map(_runs, self._where(_is_name))
         for ours, theirs in zip(left, right, strict=False):
-            names = sorted((self.pair.a.quote(ours)[1], self.pair.b.quote(theirs)[1]), key=len)
+            names = sorted((self.pair.a.quote(ours).text, self.pair.b.quote(theirs).text), key=len)
             self._take("substitution" if _abbreviates(*names) else "name", ours, theirs)
 
     def _rest(self) -> None:
