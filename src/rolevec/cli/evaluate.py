@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from rolevec.cli.guards import check_writable
 from rolevec.cli.options import Columns, Encoding, Fast, Json, ModelFolder, Out, ParserName
 from rolevec.cli.output import destination, to_json
 from rolevec.errors import InputError
@@ -72,37 +73,37 @@ def evaluate(
     """Measure compositions against ratings or foils, with intervals and paired tests."""
     import rolevec
     from rolevec.evaluation import report
-    from rolevec.formats.tidy import separator_for, write_table
+    from rolevec.formats.results import write_rows
+    from rolevec.formats.targets import table_format
 
     if csv and json:
         raise InputError("Give --csv or --json, not both.")
     if plot:
         report.check_plot(plot)
+    named_format = None if json else table_format(out, False)
+    check_writable(out)
     chosen = folder or parser or fast  # Otherwise a model is loaded only if a set needs one.
-    suffix = out.suffix.lower() if out and not (csv or json) else ""
-    with destination(out) as file:
-        figures = rolevec.evaluate(
-            files,
-            model=rolevec.load(folder, parser=parser, fast=fast) if chosen else None,
-            compositions=_split(compositions),
-            scores=_by_name(scores or []),
-            metrics=_split(metrics),
-            ratings=ratings,
-            train=train,
-            layout=layout,
-            columns=columns,
-            encoding=encoding,
-            resamples=resamples,
-            seed=seed,
-        )
-        rows = [asdict(figure) for figure in figures]
-        if json or suffix == ".json":
-            print(to_json(rows), file=file)
-        elif csv or suffix in (".csv", ".tsv"):
-            cells = (list(row.values()) for row in rows)
-            write_table(file, list(rows[0]), cells, separator=separator_for(out))
-        else:
-            file.write(report.as_text(figures))
+    figures = rolevec.evaluate(
+        files,
+        model=rolevec.load(folder, parser=parser, fast=fast) if chosen else None,
+        compositions=_split(compositions),
+        scores=_by_name(scores or []),
+        metrics=_split(metrics),
+        ratings=ratings,
+        train=train,
+        layout=layout,
+        columns=columns,
+        encoding=encoding,
+        resamples=resamples,
+        seed=seed,
+    )
+    rows = [asdict(figure) for figure in figures]
+    as_json = json or named_format == "json"
+    if not as_json and (csv or named_format):
+        write_rows(out, list(rows[0]), (list(row.values()) for row in rows))
+    else:
+        with destination(out) as file:
+            file.write(f"{to_json(rows)}\n" if as_json else report.as_text(figures))
     if plot:
         report.plot(figures, plot)
 

@@ -14,7 +14,9 @@ from rolevec.evaluation.sets import AnySet, Foiled, Pair, Rated, Scored
 from rolevec.formats.cells import is_numeric, name_parts, number
 from rolevec.formats.columns import rating_column, text_columns
 from rolevec.formats.pairs import pairs_in
+from rolevec.formats.parsed import PARSED
 from rolevec.formats.tables import ColumnChoice, Table, read_table
+from rolevec.formats.text import suffix_of
 
 LAYOUTS = ("rated", "foils", "scored", "anvan", "sts")
 SUMMARIES = (["total"], ["sum"], ["mean"], ["average"])
@@ -31,15 +33,15 @@ def read_set(
 ) -> AnySet:
     if layout is not None:
         check_choice("layout", layout, LAYOUTS)
-    if parsed.is_parsed(path):
-        return _parsed(path, ratings, encoding)
-    if ratings is not None:
+    if ratings is not None and suffix_of(path) not in PARSED:
         raise InputError("--ratings is for CoNLL-U and CCG. A table holds its own ratings.", path)
     if layout == "sts" or (layout is None and published.is_sts(path)):
         return published.read_sts(path, encoding)
     table = read_table(path, columns=columns, encoding=encoding)
     if not table.rows:
         raise InputError("The table has no rows of data. Check that it is the right file.", path)
+    if table.layout == "parsed":
+        return _parsed(table, ratings, encoding)
     match layout or _recognise(table):
         case "anvan":
             return published.anvan_in(table)
@@ -67,16 +69,16 @@ def read_numbers(source: StrPath | ArrayLike, name: str, encoding: str | None) -
     return np.array(table.numbers(places[-1]))
 
 
-def _parsed(path: StrPath, ratings: StrPath | ArrayLike | None, encoding: str | None) -> Rated:
-    pairs = parsed.parsed_pairs(path, encoding)
+def _parsed(table: Table, ratings: StrPath | ArrayLike | None, encoding: str | None) -> Rated:
+    pairs = parsed.parsed_pairs(table)
     if ratings is None:
-        gold = parsed.commented_ratings(path, encoding, len(pairs))
+        gold = parsed.commented_ratings(table)
     else:
         gold = read_numbers(ratings, "rating", encoding)
     if len(gold) != len(pairs):
         message = f"It has {len(pairs):,} pairs, but there are {len(gold):,} ratings."
-        raise InputError(f"{message} Give one for each pair, in order, or NA.", path)
-    return replace(Rated.from_gold(str(path), pairs, gold), metrics=_usual_metrics(gold))
+        raise InputError(f"{message} Give one for each pair, in order, or NA.", table.path)
+    return replace(Rated.from_gold(table.path, pairs, gold), metrics=_usual_metrics(gold))
 
 
 def _recognise(table: Table) -> str:

@@ -1,44 +1,42 @@
-"""Rated pairs that are already parsed, in CoNLL-U or CCG."""
+"""Rated pairs that are already parsed, in CoNLL-U or CCG. Each two sentences make a pair."""
 
+import math
 import re
 
 import numpy as np
 
 from rolevec.arrays import Array
-from rolevec.errors import InputError, StrPath
+from rolevec.errors import InputError
 from rolevec.evaluation.published import rating_in
 from rolevec.evaluation.sets import Pair
-from rolevec.formats.sentences import PARSED, pair_rows
-from rolevec.formats.text import plain_name, read_lines
+from rolevec.formats.tables import Table
 
 _RATING = re.compile(r"\s*#\s*(?:rating|gold|score)\s*[=:](.*)", re.IGNORECASE)
 
 
-def is_parsed(path: StrPath) -> bool:
-    return plain_name(path).suffix.lower() in PARSED
+def parsed_pairs(table: Table) -> list[Pair]:
+    parses = [parse for row in table.rows for parse in row.values or ()]
+    if len(parses) % 2:
+        message = f"It has {len(parses):,} sentences, but pairs need an even number."
+        raise InputError(message, table.path)
+    return list(zip(parses[::2], parses[1::2], strict=True))
 
 
-def parsed_pairs(path: StrPath, encoding: str | None) -> list[Pair]:
-    """Each two sentences in turn."""
-    return pair_rows(path, None, encoding)[2]
-
-
-def commented_ratings(path: StrPath, encoding: str | None, pairs: int) -> Array:
+def commented_ratings(table: Table) -> Array:
     """From comments such as `# rating = 4.5`, on one sentence of each pair or on both."""
-    found: dict[int, float] = {}
-    sentences, inside = 0, False  # How many have ended, and whether the last line was a word's
-    for line, text in read_lines(path, encoding):
-        if comment := _RATING.match(text):
-            rating = rating_in(comment[1], path, line)
-            if not np.isclose(found.setdefault(sentences // 2, rating), rating, equal_nan=True):
-                raise InputError("This pair has another rating already. Keep one.", path, line)
-        elif not text.lstrip().startswith("#"):
-            sentences += inside and not text.strip()
-            inside = bool(text.strip())
-    if not found:
+    ratings = np.full(len(table.rows) // 2, np.nan)
+    for place, row in enumerate(table.rows):
+        for line, text in enumerate(row.source.split("\n"), row.line):
+            if comment := _RATING.match(text):
+                rating, earlier = rating_in(comment[1], table.path, line), ratings[place // 2]
+                if not math.isnan(earlier) and rating != earlier:
+                    message = "This pair has another rating already. Keep one."
+                    raise InputError(message, table.path, line)
+                ratings[place // 2] = rating
+    if np.isnan(ratings).all():
         raise InputError(
             "Found no ratings. Give a file with one for each pair as --ratings, or in CoNLL-U "
             "put a comment such as '# rating = 4.5' above each pair.",
-            path,
+            table.path,
         )
-    return np.array([found.get(pair, np.nan) for pair in range(pairs)])
+    return ratings
