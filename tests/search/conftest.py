@@ -1,7 +1,7 @@
 import pytest
 
 import rolevec
-from rolevec.search import cache, index, nearest
+from rolevec.search import cache, nearest
 
 PEOPLE = ["bank", "broker", "doctor", "teacher", "farmer", "judge", "king", "soldier", "child"]
 VERBS = ["paid", "warned", "called", "helped", "followed", "attacked", "visited", "watched"]
@@ -12,9 +12,14 @@ def folder(tmp_path):
     return tmp_path / "índice 索引 #1?"
 
 
+@pytest.fixture(scope="session")
+def fast():
+    return rolevec.load(fast=True)
+
+
 @pytest.fixture
-def empty(folder):
-    return rolevec.Index(folder)
+def empty(folder, fast):
+    return rolevec.Index(folder, model=fast)
 
 
 @pytest.fixture(scope="session")
@@ -28,4 +33,4 @@ def small_is_large(monkeypatch):
     """A few hundred texts then go through FAISS."""
     monkeypatch.setattr(nearest, "LARGE", 300)
     monkeypatch.setattr(cache, "STEP", 100)
-    monkeypatch.setattr(index, "STEP", 100)
+    monkeypatch.setattr(cache, "FEW", 20)

@@ -1,5 +1,7 @@
-"""Real processes that are killed, or run out of room, in the middle of a write."""
+"""Real processes that are killed, forked or run out of room, and files that are damaged."""
 
+import os
+import random
 import sqlite3
 import subprocess
 import sys
@@ -8,23 +10,23 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from rolevec import Index
+from rolevec import Index, InputError
 
 # It stops inside its second add, when rows have spilled into the log but are not committed.
 STALLS = """
 import sys, rolevec
-from rolevec.search import entries
+from rolevec.search import writing
 
-index, write = rolevec.Index(sys.argv[1]), entries.write
+index, insert = rolevec.Index(sys.argv[1]), writing.insert
 index.add("Dogs bark.", ids="returned")
 
 def stalled(db, *arguments):
     db.execute("PRAGMA cache_size = 1")
-    write(db, *arguments)
+    insert(db, *arguments)
     print("writing", flush=True)
     sys.stdin.read()
 
-entries.write = stalled
+writing.insert = stalled
 index.add([f"Cat {i} purrs." for i in range(200)], ids=["returned", *range(199)])
 """
 FILLS = """
@@ -36,6 +38,47 @@ try:
     index.add([f"Cat {i} purrs." for i in range(500)], ids=["first", *range(499)])
 except OSError as error:
     print(error.strerror)
+"""
+FILLS_BY_COMMAND = """
+import resource, sys
+from rolevec.cli import main
+
+resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
+sys.stderr = sys.stdout
+main(["index", sys.argv[1], f"{sys.argv[1]}/cats.txt", "--remove", "first"])
+"""
+# The parent has used FAISS on several threads, and forks while another thread is in a search.
+FORKS = """
+import os, signal, sys, threading, faiss, numpy as np, rolevec
+from rolevec.search import cache, nearest
+
+nearest.LARGE = 300
+faiss.omp_set_num_threads(2)
+own = faiss.IndexFlatIP(8)
+own.add(np.ones((500, 8), "f"))
+own.search(np.ones((10, 8), "f"), 1)
+index, parent, inside = rolevec.Index(sys.argv[1]), os.getpid(), threading.Event()
+index.search("Dogs bark.")
+
+def fork_and_search():
+    if not os.fork():
+        signal.alarm(30)
+        print(index.search("The bank paid the broker.", 1)[0].id, flush=True)
+        os._exit(0)
+    os.wait()
+
+def stuck(*arguments, original=cache.scores_of):
+    if os.getpid() == parent:
+        inside.set()
+        threading.Event().wait()
+    return original(*arguments)
+
+fork_and_search()
+cache.scores_of = stuck
+threading.Thread(target=index.search, args=["Dogs bark."], daemon=True).start()
+inside.wait()
+fork_and_search()
+os._exit(0)
 """
 
 
@@ -58,7 +101,7 @@ def is_sound(folder):
         return db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
 
-def test_a_killed_writer_loses_only_the_add_that_had_not_returned(folder):
+def test_a_killed_writer_loses_only_the_add_that_had_not_returned(empty, folder):
     with started(STALLS, folder) as writer:
         assert writer.stdout.readline() == "writing\n"
         assert (folder / "index.sqlite-wal").stat().st_size > 100_000
@@ -81,3 +124,44 @@ def test_a_write_that_finds_no_room_changes_nothing(empty, folder):
     assert contents(empty) == [("first", "Dogs bark.")]
     assert is_sound(folder)
     assert empty.add("Birds sing.") == [0]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on file size to set.")
+def test_a_command_that_finds_no_room_to_add_removes_nothing(empty, folder):
+    empty.add("Dogs bark.", ids="first")
+    (folder / "cats.txt").write_text("".join(f"Cat {i} purrs.\n" for i in range(500)))
+    with started(FILLS_BY_COMMAND, folder) as command:
+        assert "The index is unchanged" in command.stdout.read()
+    assert contents(empty) == [("first", "Dogs bark.")]
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows does not fork.")
+def test_a_forked_process_can_search(empty, folder, sentences):
+    empty.add(sentences[:320])
+    with started(FORKS, folder) as parent:
+        assert parent.stdout.read().split() == ["0", "0"]
+
+
+@pytest.mark.filterwarnings("ignore::rolevec.RolevecWarning")
+def test_damage_is_named_wherever_it_is(empty, folder, fast, sentences):
+    empty.add(sentences[:20], metadata=[{"n": n} for n in range(20)])
+    file, rng, page = folder / "index.sqlite", random.Random(0), 16384
+    sound, messages = file.read_bytes(), []
+    uses = [
+        lambda index: index.search(sentences[0], 20),
+        lambda index: index.search(agent="bank", verb="pay"),
+        lambda index: index.match(sentences[1]),
+        lambda index: index.add(sentences[2]),
+        lambda index: list(index),
+    ]
+    for start in range(0, len(sound), page):
+        # A page's count of cells, its pointers to them, and the cells at its end
+        for offset, junk in (3, b"\0\1"), (8, rng.randbytes(8)), (page - 60, rng.randbytes(40)):
+            place = start + offset
+            file.write_bytes(sound[:place] + junk + sound[place + len(junk) :])
+            for use in uses:
+                try:
+                    use(Index(folder, model=fast))
+                except InputError as error:
+                    messages.append(error.message)
+    assert sum("is damaged" in message for message in messages) > 0.9 * len(messages) > 20

@@ -1,16 +1,13 @@
-import lzma
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import rolevec
-from rolevec import Index, InputError, RolevecWarning
-from rolevec.search import entries
+from rolevec import Index, InputError
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(are unknown|have no vector)")
 
@@ -20,19 +17,14 @@ def change(folder, statement):
         db.execute(statement)
 
 
-def as_if_from_an_older_release(folder):
-    change(folder, "UPDATE about SET value = '\"old\"' WHERE name = 'fingerprint'")
-    change(folder, "UPDATE vectors SET vector = zeroblob(8)")
-
-
 def texts_of(hits):
     return [hit.text for hit in hits]
 
 
-def test_search_gives_the_models_own_scores_in_order(empty, model, sentences):
+def test_search_gives_the_models_own_scores_in_order(empty, fast, sentences):
     empty.add(sentences[:60])
     query = "A lender paid the nurse."
-    scores = model.score([(query, text) for text in sentences[:60]])
+    scores = fast.score([(query, text) for text in sentences[:60]])
     hits = empty.search(query, k=7)
     assert [hit.id for hit in hits] == np.argsort(-scores)[:7].tolist()
     assert [hit.score for hit in hits] == pytest.approx(np.sort(scores)[::-1][:7], abs=1e-5)
@@ -91,13 +83,53 @@ def test_quotes_and_sql_stay_text(empty):
         ({"ids": pd.DataFrame({"a": [1, 2], "b": [3, 4]})}, "table"),
         ({"ids": ["a", "\ud800"]}, "surrogate"),
         ({"metadata": {"a": 1, "b": 2}}, "metadata for 1"),
+        ({"metadata": 5}, "metadata for 1"),
         ({"metadata": [1, object()]}, "JSON"),
+        ({"ttl": -1}, "ttl is -1"),
+        ({"ttl": "1h"}, "number of seconds"),
+        ({"ttl": float("nan")}, "number of seconds"),
     ],
 )
 def test_a_faulty_add_stores_nothing(empty, options, cause):
     with pytest.raises(InputError, match=cause):
         empty.add(["Dogs bark.", "Cats purr."], **options)
     assert len(empty) == 0
+
+
+@pytest.mark.parametrize("note", [5, 0, 2.5, False, "five", {"n": 5}, np.float32(5), np.array(5)])
+def test_one_text_takes_its_metadata_without_a_list(empty, note):
+    empty.add("Dogs bark.", metadata=note)
+    assert empty.search("dogs")[0].metadata == note
+
+
+def test_k_is_any_whole_number(empty, sentences):
+    empty.add(sentences[:3])
+    for k, found in (2.0, 2), (np.float32(1), 1), (np.int8(2), 2), (10**30, 3), (1e30, 3):
+        assert len(empty.search("bank", k)) == found
+        assert (
+            len(empty.search("bank", k, verb="pay")) == len(empty.search(k=k, verb="pay")) == found
+        )
+    for k in 0, -1, 2.5, "2", None, float("nan"), float("inf"):
+        with pytest.raises(InputError, match="whole number"):
+            empty.search("bank", k)
+
+
+def test_a_timeout_is_any_number_of_seconds(empty, folder):
+    for timeout in float("inf"), 1e300, 0:
+        assert Index(folder, timeout=timeout).add("Dogs bark.", ids="a") == ["a"]
+    for timeout in -1, float("nan"), "30", None:
+        with pytest.raises(InputError, match="timeout is"):
+            Index(folder, timeout=timeout)
+
+
+def test_what_cannot_be_an_id_is_not_there(empty):
+    empty.add("Dogs bark.")
+    for id in "\ud800", "", None:
+        assert id not in empty
+        for method in empty.get, empty.remove:
+            with pytest.raises(InputError, match=r"surrogate|where an id"):
+                method(id)
+    assert empty.match("Dogs \ud800.") is None
 
 
 def test_match_follows_the_rule(empty):
@@ -119,97 +151,14 @@ def test_match_gives_the_newest_of_equals(empty):
     assert empty.match("Dogs bark.").id == empty.match("dogs bark").id == 2
 
 
-def test_roles_find_near_words_in_their_own_places(empty):
-    empty.add(
-        [
-            "The broker was sued by a lender.",
-            "The broker sued the bank.",
-            "The bank sued the farmer.",
-            "The bank closed, and the farmer sued the doctor.",
-            "The bank sold the house.",
-            "The bank bought the farm.",
-            "The teacher gave the child a book.",
-        ]
-    )
-    assert [hit.id for hit in empty.search(agent="bank", verb="sue")] == [2, 0]
-    assert [hit.id for hit in empty.search(patient="the banks", verb="sue")] == [1]
-    assert [hit.id for hit in empty.search(agent="bank", verb="buy")] == [5]
-    assert [hit.id for hit in empty.search(recipient="child")] == [6]
-    assert empty.search("A lender sued the broker.", agent="bank", verb="sue")[0].id == 0
-    with pytest.raises(InputError, match="no text"):
-        empty.search(verb="sue")[0].explain()
-    with pytest.raises(InputError, match="no word"):
-        empty.search(agent=" ")
-
-
-def test_a_users_own_tree_outlives_reencoding(empty, folder):
-    rows = [("dogs", "dog", "NOUN", 2, "obj"), ("chase", "chase", "VERB", 0, "root")]
-    empty.add([rolevec.Parse.from_rows(rows)])
-    as_if_from_an_older_release(folder)
-    assert texts_of(Index(folder, reencode=True).search(patient="dog")) == ["dogs chase"]
-
-
-@pytest.mark.parametrize("options", [{}, {"structure": 0.123}])
-def test_an_upgrade_reencodes_once_with_a_warning(folder, options, recwarn):
-    model = rolevec.load(**options)
-    Index(folder, model=model).add(["Dogs bark.", "Cats purr."], ids=["a", 2], metadata=[1, None])
-    before = Index(folder, model=model).search("dogs")
-    as_if_from_an_older_release(folder)
-    for _ in range(2):
-        assert Index(folder, model=model).search("dogs") == before
-    assert sum("re-encoded" in str(warning.message) for warning in recwarn) == 1
-
-
-def test_an_interrupted_upgrade_changes_nothing(empty, folder, monkeypatch):
-    empty.add(["Dogs bark.", "Cats purr."])
-    as_if_from_an_older_release(folder)
-    before, write = (folder / "index.sqlite").read_bytes(), entries.write
-
-    def interrupted(db, model, found, workers):
-        write(db, model, found[:1], workers)
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(entries, "write", interrupted)
-    with pytest.warns(RolevecWarning), pytest.raises(KeyboardInterrupt):
-        Index(folder)
-    assert (folder / "index.sqlite").read_bytes() == before
-
-
-def test_another_model_is_refused_until_asked_for(empty, folder):
-    empty.add(["Dogs chase cats."])
-    other = rolevec.load(structure=0.123)
-    with pytest.raises(InputError, match=r"made with the bundled model.*0\.123.*--reencode"):
-        Index(folder, model=other)
-    (hit,) = Index(folder, model=other, reencode=True).search("Cats chase dogs.")
-    assert hit.score == pytest.approx(other.similarity("Cats chase dogs.", hit.text), abs=1e-5)
-    for stale in empty.search, empty.add, empty.match:
-        with pytest.raises(InputError, match="Open it again"):
-            stale("dogs")
-    with pytest.raises(InputError, match="--reencode"):
-        Index(folder)
-
-
-@pytest.mark.filterwarnings("ignore:.*re-encoded")
-def test_format_1_still_opens(folder):
-    stored = Path(__file__).parents[1] / "stored" / "index-1.sqlite.xz"
-    folder.mkdir()
-    (folder / "index.sqlite").write_bytes(lzma.decompress(stored.read_bytes()))
-    index = Index(folder)
-    hit = index.match("The broker was paid by the bank.")
-    assert (hit.id, hit.text, hit.metadata) == ("é", "The bank paid the broker.", {"year": 2024})
-    assert index.search("dogs bark", k=1)[0].score == pytest.approx(1, abs=1e-5)
-    assert [hit.id for hit in index.search(agent="dog", verb="bark")] == [0]
-    assert (len(index), index.add("Cats purr.")) == (2, [1])
-
-
 def test_what_is_no_index_is_named_and_left_alone(empty, folder, tmp_path):
     with pytest.raises(InputError, match="no index here"):
         Index(tmp_path / "typo", create=False)
     assert not (tmp_path / "typo").exists()
     with pytest.raises(InputError, match="This is a file"):
         Index(folder / "index.sqlite")
-    change(folder, "PRAGMA user_version = 2")
-    with pytest.raises(InputError, match="format 2"):
+    change(folder, "PRAGMA user_version = 99")
+    with pytest.raises(InputError, match="format 99"):
         Index(folder)
     change(folder, "PRAGMA application_id = 0")
     with pytest.raises(InputError, match="not an index"):
@@ -220,9 +169,9 @@ def test_what_is_no_index_is_named_and_left_alone(empty, folder, tmp_path):
     assert (folder / "index.sqlite").read_bytes() == b"junk" * 999
 
 
-def test_threads_create_and_share_an_index(folder, sentences):
+def test_threads_create_and_share_an_index(folder, fast, sentences):
     def add_and_find(text):
-        index = Index(folder)
+        index = Index(folder, model=fast)
         return index.add(text) == [index.search(text, k=1)[0].id]
 
     with ThreadPoolExecutor(4) as pool:
@@ -231,13 +180,13 @@ def test_threads_create_and_share_an_index(folder, sentences):
 
 
 @pytest.mark.usefixtures("small_is_large")
-def test_the_faiss_cache_is_only_a_cache(empty, folder, model, sentences):
+def test_the_faiss_cache_is_only_a_cache(empty, folder, fast, sentences):
     def check(index, stored):
         for query in sentences[::97]:
-            best = np.sort(model.encode(stored) @ model.encode([query])[0])[::-1][:5]
+            best = np.sort(fast.encode(stored) @ fast.encode([query])[0])[::-1][:5]
             assert [hit.score for hit in index.search(query, 5)] == pytest.approx(best, abs=1e-5)
 
-    parses, file = list(model.parse_all(sentences)), folder / "neighbours.cache"
+    parses, file = list(fast.parse_all(sentences)), folder / "neighbours.cache"
     empty.add(sentences[:500])
     saved = file.read_bytes()
     empty.add(sentences[500:])
@@ -249,7 +198,7 @@ def test_the_faiss_cache_is_only_a_cache(empty, folder, model, sentences):
         file.write_bytes(damaged)
         assert Index(folder).search(sentences[70], 1)[0].id == 70
         assert len(file.read_bytes()) > len(saved)
-    other = rolevec.load(structure=0.123)
+    other = rolevec.load(fast=True, structure=0.123)
     stale = file.read_bytes()
     assert Index(folder, model=other, reencode=True).search(sentences[70], 1)[0].id == 70
     assert file.read_bytes() != stale

@@ -1,7 +1,6 @@
 """An index's vectors in memory, kept in step with its database. Nothing here is the truth."""
 
 import json
-import threading
 import zlib
 from contextlib import suppress
 from itertools import islice
@@ -13,43 +12,82 @@ from safetensors.numpy import load, save
 
 from rolevec.arrays import Array, pack, unpack
 from rolevec.atomic import replacing
-from rolevec.search.database import AMONG, Connection, as_arrays, get_about, scores_of
+from rolevec.search.database import AMONG, Connection, as_arrays, get_about, select_rows
+from rolevec.search.metadata import Scope
 from rolevec.search.nearest import SAMPLE, Exact, Quantised, worth_faiss
 
 FILE = "neighbours.cache"
 STEP = 5_000  # Vectors read at once, and those by which the file may lag behind
+FEW = 1_000  # So many are scored from the database as quickly as all are scanned in memory.
+
+
+def scores_of(db: Connection, rows: Array, query: Array, scope: Scope) -> dict[int, float]:
+    """Exact cosines, best first. Rows outside the scope, or without a vector, are left out."""
+    records = db.execute(
+        "SELECT row, vector FROM vectors JOIN texts USING (row) "
+        f"WHERE row {AMONG} AND {scope.condition}",
+        [json.dumps(rows.tolist())],
+    )
+    scores: dict[int, float] = {}
+    while batch := records.fetchmany(STEP):
+        found, vectors = as_arrays(batch, len(query))
+        cosines = np.einsum("ij,j->i", vectors, query, dtype=np.float64).clip(-1, 1)
+        scores.update(zip(found.tolist(), cosines.tolist(), strict=True))
+    return best_first(scores)
+
+
+def best_first(scores: dict[int, float]) -> dict[int, float]:
+    """Among equals, the newest row comes first."""
+    return {row: scores[row] for row in sorted(scores, key=lambda row: (-scores[row], -row))}
 
 
 class Cache:
+    """Not for several threads at once."""
+
     def __init__(self, folder: Path, dim: int) -> None:
-        self._file, self._dim, self._lock = folder / FILE, dim, threading.Lock()
+        self._file, self._dim = folder / FILE, dim
         self._generation = ""
         self._finder: Exact | Quantised = Exact(dim)
         self._rows = np.empty(0, np.int64)  # Some may have been removed since.
         self._saved = 0
 
-    def nearest(self, db: Connection, query: Array, k: int) -> dict[int, float]:
-        """The exact scores of the k nearest rows, best first."""
-        with self._lock:
+    def nearest(
+        self, db: Connection, query: Array, k: int, scope: Scope, among: Array | None
+    ) -> dict[int, float]:
+        """The exact scores of the k nearest rows in the scope, best first.
+
+        `among` are the only rows to consider, or None for all.
+        """
+        if among is not None and len(among) <= FEW:
+            scores = scores_of(db, among, query, scope)
+        else:
             self._catch_up(db)
-            wanted = k if isinstance(self._finder, Exact) else 10 * max(k, 10)
-            asked = 2 * wanted
-            while True:
-                places = self._finder.shortlists(query[None], asked)[0]
-                scores = scores_of(db, self._rows[places[places >= 0]].tolist(), query)
-                if len(scores) >= wanted or asked >= len(self._rows):
-                    return dict(islice(scores.items(), k))
-                asked *= 4  # Removed rows have taken the places.
+            scores = self._shortlisted(db, query, k, scope, among)
+        return dict(islice(scores.items(), k))
 
     def prepare(self, db: Connection) -> None:
         """Write the file of a large index now, so that no search has to."""
-        if worth_faiss(get_about(db)["vectors"]):
-            with self._lock:
-                self._catch_up(db)
+        if worth_faiss(get_about(db, "vectors")):
+            self._catch_up(db)
+
+    def _shortlisted(
+        self, db: Connection, query: Array, k: int, scope: Scope, among: Array | None
+    ) -> dict[int, float]:
+        wanted = k if isinstance(self._finder, Exact) else 10 * max(k, 10)
+        eligible = self._rows if among is None else among
+        asked = 2 * wanted * max(len(self._rows) // max(len(eligible), 1), 1)
+        while asked < len(self._rows):
+            places = self._finder.shortlists(query[None], asked)[0]
+            rows = self._rows[places[places >= 0]]
+            if among is not None:
+                rows = rows[np.isin(rows, among)]
+            if len(rows) >= wanted and len(scores := scores_of(db, rows, query, scope)) >= wanted:
+                return scores
+            asked *= 4  # Rows that are removed, expired or not eligible have taken the places.
+        return scores_of(db, eligible, query, scope)
 
     def _catch_up(self, db: Connection) -> None:
-        about = get_about(db)
-        generation, size = about["generation"], about["vectors"]
+        generation, size = get_about(db, "generation"), get_about(db, "vectors")
         outgrown = isinstance(self._finder, Exact) and worth_faiss(size)
         if generation != self._generation or outgrown or _mostly_removed(self._rows, size):
             self._start(db, generation, size)
@@ -71,13 +109,13 @@ class Cache:
         self._saved = len(rows)
 
     def _train(self, db: Connection) -> Quantised:
-        rows = [row for (row,) in db.execute("SELECT row FROM vectors")]
-        chosen = json.dumps(rows[:: max(len(rows) // SAMPLE, 1)])
+        rows = select_rows(db, "SELECT row FROM vectors")
+        chosen = json.dumps(rows[:: max(len(rows) // SAMPLE, 1)].tolist())
         records = db.execute(f"SELECT * FROM vectors WHERE row {AMONG}", [chosen])
         return Quantised.trained(as_arrays(records, self._dim)[1])
 
     def _load(self, db: Connection, generation: str, size: int) -> tuple[Quantised, Array] | None:
-        with suppress(OSError, SafetensorError, KeyError, ValueError, RuntimeError):
+        with suppress(OSError, SafetensorError, KeyError, TypeError, ValueError, RuntimeError):
             stored = load(self._file.read_bytes())
             codes, rows = stored["codes"], stored["rows"]
             # A database that was restored from a backup is behind its cache.

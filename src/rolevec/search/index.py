@@ -1,54 +1,57 @@
 """`Index`: texts in a folder, to search by meaning, by role, or for the same text."""
 
-import json
-import uuid
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import partial
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
-from rolevec.errors import InputError, RolevecWarning, StrPath
+from rolevec.arrays import Array
+from rolevec.assessment import Tally
+from rolevec.errors import InputError, StrPath
 from rolevec.inputs import Text, as_text
-from rolevec.judging.wording import CANDIDATES, Kinds, Rule
-from rolevec.model import Model, as_model
-from rolevec.search import entries
-from rolevec.search.analysis import block_of, digest, encoded, unpacked, warn_of
-from rolevec.search.cache import STEP, Cache
-from rolevec.search.database import Connection, Database, count, get_about, scores_of, set_about
-from rolevec.search.entries import Id
-from rolevec.search.roles import rows_with
+from rolevec.judging.wording import Kinds, Rule
+from rolevec.model import Model
+from rolevec.search import cache, matching, writing
+from rolevec.search.arguments import (
+    Duration,
+    Id,
+    as_additions,
+    as_count,
+    as_id,
+    as_ids,
+    as_seconds,
+)
+from rolevec.search.database import Connection, Database, select_rows
+from rolevec.search.entries import Entry, Hit, read_entry, read_hit
+from rolevec.search.metadata import Scope, Where, expired
+from rolevec.search.opening import open_index
+from rolevec.search.provenance import Provenance, new_generation
+from rolevec.search.roles import RoleQuery
+from rolevec.search.turns import InTurns
+from rolevec.search.vocabulary import Vocabulary
 
-if TYPE_CHECKING:
-    from rolevec.explanation.explanation import Explanation
+PAGE = 500  # Texts that iteration reads in one transaction
 
 
-@dataclass(frozen=True)
-class Hit:
-    id: Id
-    text: str
-    score: float
-    metadata: Any
-    _stored: Text = field(repr=False, compare=False)
-    _explain: "Callable[[Text], Explanation] | None" = field(repr=False, compare=False)
-
-    def explain(self) -> "Explanation":
-        """The query against this text, as from `Model.explain`."""
-        if self._explain is None:
-            raise InputError("A search by roles alone has no text to compare. Give it one too.")
-        return self._explain(self._stored)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"id": self.id, "text": self.text, "score": self.score, "metadata": self.metadata}
+class Changed(NamedTuple):
+    added: list[Id]
+    removed: int
 
 
 class Index:
     """Create or open the index in a folder. Threads and processes can share it.
 
-    `model` is a Model or its folder. `reencode` moves an index to a model other than its own.
-    `timeout` is how many seconds a writer waits for another.
+    `model` is a Model or its folder. Without one, an index uses the model that it was made with,
+    and a new index uses the default. `create=False` only opens. `reencode` moves the index to
+    `model`, or else to the default. `timeout` is how many seconds a writer waits for another.
+
+    >>> import rolevec
+    >>> index = rolevec.Index(getfixture("tmp_path"), model=rolevec.load(fast=True))
+    >>> index.add(["The bank paid the broker.", "The broker paid the bank."])
+    [0, 1]
+    >>> index.match("The bank was paid by the broker.").id
+    1
     """
 
     def __init__(
@@ -60,40 +63,79 @@ class Index:
         reencode: bool = False,
         timeout: float = 30,
     ) -> None:
-        self.model, self._database = as_model(model), Database(folder, timeout)
-        if not self._database.exists():
-            if not create:
-                raise InputError("There is no index here. Make one with `rolevec index`.", folder)
-            self._database.create(next_id=0, **_about(self.model))
-        with self._database.reading() as db:
-            about = get_about(db)
-        if about["fingerprint"] != self.model.fingerprint:
-            self._reencode(about, asked=reencode)
-        self._cache = Cache(self._database.folder, encoded(self.model, []).vectors.shape[1])
+        self._database = database = Database(folder, as_seconds("timeout", timeout))
+        opened, self._provenance = open_index(database, model, create=create, reencode=reencode)
+        self.model = opened
+        dim = opened.dim
+        self._cache = InTurns(lambda: cache.Cache(database.folder, dim))
+        self._words = InTurns(lambda: {pos: Vocabulary(opened, pos) for pos in ("NOUN", "VERB")})
 
     def add(
         self,
         texts: Iterable[Text],
         *,
         ids: Iterable[Id] | Id | None = None,
-        metadata: Iterable[Any] | None = None,
+        metadata: Any = None,
+        ttl: Duration | None = None,
         workers: int | None = None,
     ) -> list[Id]:
-        """Store all the texts or none, and return their ids. An id that is there is updated."""
-        new = entries.as_entries(texts, ids, metadata)
-        with self._checked(self._database.writing) as db:
-            new = entries.numbered(db, new)
-            entries.write(db, self.model, new, workers)
-        if len(new) >= STEP:
-            with self._checked(self._database.reading) as db:
-                self._cache.prepare(db)
-        return [entry.id for entry in new if entry.id is not None]
+        """Store all the texts or none, and return their ids.
+
+        `ids` are strings or integers, and a text replaces the one that has its id. Without them,
+        texts are numbered. `metadata` has one JSON value for each text. After `ttl`, in seconds or
+        as a timedelta, the texts are gone. `workers` is the number of processes.
+
+        For example, `index.add(["Dogs bark."], metadata=[{"tenant": "acme"}], ttl=3600)`.
+        """
+        return self.change(texts, ids=ids, metadata=metadata, ttl=ttl, workers=workers).added
 
     def remove(self, ids: Iterable[Id] | Id) -> int:
-        """Return how many of them were there."""
-        names = [(str(name),) for name in entries.as_ids(ids)]
+        """Remove the texts with these ids, as in `index.remove([3, "a"])`, and count them."""
+        return self.change(remove=ids).removed
+
+    def change(
+        self,
+        texts: Iterable[Text] = (),
+        *,
+        remove: Iterable[Id] | Id = (),
+        ids: Iterable[Id] | Id | None = None,
+        metadata: Any = None,
+        ttl: Duration | None = None,
+        workers: int | None = None,
+    ) -> Changed:
+        """Do a `remove` and then an `add` as one step, so that both happen or neither does.
+
+        The result has `added`, the new ids, and `removed`, a count. For example,
+        `index.change(["Dogs bark."], remove=["old"])`.
+        """
+        additions, unwanted = as_additions(texts, ids, metadata), as_ids(remove)
+        life = math.inf if ttl is None else as_seconds("ttl", ttl)
+        added = []
         with self._database.writing() as db:
-            return db.executemany("DELETE FROM texts WHERE id = ?", names).rowcount
+            writing.delete_expired(db)
+            removed = writing.delete(db, unwanted)
+            if additions:
+                self._check_provenance(db)
+                added = writing.insert(db, self.model, additions, life, workers)
+        if len(added) >= cache.STEP:
+            # The texts are stored by now, so a failure here must not look like a failed write.
+            with suppress(OSError), self._reading() as db, self._cache.turn() as vectors:
+                vectors.prepare(db)
+        return Changed(added, removed)
+
+    def clear(self, *, where: Where = None) -> int:
+        """Remove every text, or those whose metadata has the fields of `where`, and count them.
+
+        For example, `index.clear(where={"tenant": "acme"})`.
+        """
+        scope = Scope(where)
+        with self._database.writing() as db:
+            writing.delete_expired(db)
+            removed = db.execute(f"DELETE FROM texts WHERE {scope.admits('texts.row')}").rowcount
+            if not where:
+                new_generation(db)
+                (self._database.folder / cache.FILE).unlink(missing_ok=True)
+        return removed
 
     def search(
         self,
@@ -104,119 +146,128 @@ class Index:
         verb: Text | None = None,
         patient: Text | None = None,
         recipient: Text | None = None,
+        where: Where = None,
     ) -> list[Hit]:
-        """The k nearest texts, best first. Roles limit them to those with such a clause."""
+        """Return the `k` texts that are nearest to `text`, best first.
+
+        `agent`, `verb`, `patient` and `recipient` each take a word, and admit only texts that have
+        such a clause. They also serve without a text. `where` admits only texts whose metadata has
+        those fields, and a list there stands for any of its values.
+
+        For example, `index.search(agent="bank", verb="sue", where={"year": [2023, 2024]})`.
+        """
         slots = {"agent": agent, "verb": verb, "patient": patient, "recipient": recipient}
         roles = {slot: word for slot, word in slots.items() if word is not None}
-        if k < 1:
-            raise InputError(f"k is {k}. Ask for 1 hit or more.")
+        k, scope = as_count(k), Scope(where)
         if text is None and roles:
-            with self._checked(self._database.reading) as db:
-                return list(islice(self._hits(db, rows_with(db, self.model, roles), None), k))
-        parse = self.model.parse(as_text(text))
-        (vector,), guesses = encoded(self.model, [parse])
-        warn_of(guesses)
+            with self._reading() as db:
+                best = islice(self._role_query(db, roles, scope).ranked(), k)
+                return [read_hit(db, self.model, row, score, None) for row, score in best]
+        (parse,), (vector,), guesses = self.model.analyse([as_text(text)])
+        tally = Tally()
+        tally.add(guesses)
+        tally.warn()
         if not vector.any():
             return []
-        with self._checked(self._database.reading) as db:
+        with self._reading() as db:
             if roles:
-                scores = scores_of(db, list(rows_with(db, self.model, roles)), vector)
+                scores = self._nearest_with_roles(db, vector, k, scope, roles)
             else:
-                scores = self._cache.nearest(db, vector, k)
-            return list(islice(self._hits(db, scores, parse), k))
+                scores = self._nearest(db, vector, k, scope, scope.rows(db))
+            return [read_hit(db, self.model, row, score, parse) for row, score in scores.items()]
 
     def match(
-        self, text: Text, *, allow: Kinds = None, threshold: float | None = None
+        self,
+        text: Text,
+        *,
+        allow: Kinds = None,
+        threshold: float | None = None,
+        where: Where = None,
     ) -> Hit | None:
-        """The nearest stored text that is the same as this one, if any. Of equals, the newest."""
-        rule, text = Rule.of(self.model, allow, threshold), as_text(text)
-        with self._checked(self._database.reading) as db:
-            copies = "SELECT row FROM texts WHERE spelling = ? ORDER BY row DESC LIMIT 1"
-            rows = {row: 1.0 for (row,) in db.execute(copies, [digest(str(text))])}
-            for hit in self._hits(db, rows, text):
-                if hit.text == str(text):
-                    return hit
-            parse = self.model.parse(text)
-            (vector,) = encoded(self.model, [parse]).vectors
-            if not vector.any():
-                return None
-            block = "SELECT max(row) FROM texts WHERE signature = ? GROUP BY spelling"
-            scores = scores_of(db, [row for (row,) in db.execute(block, [block_of(parse)])], vector)
-            scores = dict(islice(scores.items(), CANDIDATES))
-            if rule.allow:
-                scores |= self._cache.nearest(db, vector, CANDIDATES)
-            close = {row: score for row, score in scores.items() if score >= rule.floor}
-            hits = self._hits(db, dict(sorted(close.items(), key=lambda item: -item[1])), parse)
-            return next((hit for hit in hits if not rule.obstacles(parse, hit._stored)), None)
+        """Return the nearest stored text that is the same as this one, or None.
+
+        `allow` and `threshold` loosen the rule, as in `deduplicate`. `where` filters on metadata,
+        as in `search`. Of equal texts, the newest is returned.
+
+        For example, `index.match("How do I log in?", where={"tenant": "acme"})`.
+        """
+        rule, text, scope = Rule.of(self.model, allow, threshold), as_text(text), Scope(where)
+        with self._reading() as db:
+
+            def nearest(vector: Array, k: int) -> dict[int, float]:
+                return self._nearest(db, vector, k, scope, scope.rows(db))
+
+            return matching.find_same(db, rule, text, scope, nearest)
+
+    def get(self, id: Id) -> Entry | None:
+        """Return the text that has this id, with its metadata, or None. `index.get(7).text`"""
+        name = str(as_id(id))
+        with self._database.reading() as db:
+            rows = select_rows(db, f"{_live_rows()} AND id = ?", [name]).tolist()
+            return read_entry(db, rows[0]) if rows else None
+
+    def __iter__(self) -> Iterator[Entry]:
+        """Yield the texts that are there now, oldest first. The index may change meanwhile."""
+        with self._database.reading() as db:
+            rows = select_rows(db, "SELECT row FROM texts ORDER BY row")
+        for start in range(0, len(rows), PAGE):
+            ends = rows[start : start + PAGE][[0, -1]].tolist()
+            with self._database.reading() as db:
+                live = select_rows(db, f"{_live_rows()} AND row BETWEEN ? AND ? ORDER BY row", ends)
+                page = [read_entry(db, row) for row in live.tolist()]
+            yield from page
 
     def __len__(self) -> int:
         with self._database.reading() as db:
-            return count(db)
+            (everything,) = db.execute("SELECT count(*) FROM texts").fetchone()
+            (over,) = db.execute(f"SELECT count(*) FROM texts WHERE {expired()}").fetchone()
+        return int(everything - over)
 
-    def __contains__(self, id: Id) -> bool:
-        with self._database.reading() as db:
-            return bool(db.execute("SELECT 1 FROM texts WHERE id = ?", [str(id)]).fetchone())
+    def __contains__(self, id: object) -> bool:
+        name = str(id)
+        try:
+            as_id(name)
+        except InputError:  # What cannot be stored is not there.
+            return False
+        return self.get(name) is not None
 
     def __repr__(self) -> str:
         return f"<Index in {str(self._database.folder)!r}>"
 
-    def _hits(
-        self, db: Connection, scores: Mapping[int, float], query: Text | None
-    ) -> Iterator[Hit]:
-        explain = None if query is None else partial(self.model.explain, query)
-        for row, score in scores.items():
-            name, is_number, text, metadata, tree = db.execute(
-                "SELECT id, numbered, text, metadata, tree FROM texts WHERE row = ?", [row]
-            ).fetchone()
-            stored, metadata = unpacked(self.model, text, tree), json.loads(metadata or "null")
-            yield Hit(int(name) if is_number else name, text, score, metadata, stored, explain)
+    def _nearest(
+        self, db: Connection, vector: Array, k: int, scope: Scope, among: Array | None
+    ) -> dict[int, float]:
+        with self._cache.turn() as vectors:
+            return vectors.nearest(db, vector, k, scope, among)
+
+    def _nearest_with_roles(
+        self, db: Connection, vector: Array, k: int, scope: Scope, roles: Mapping[str, Text]
+    ) -> dict[int, float]:
+        query = self._role_query(db, roles, scope)
+        candidates, asked = query.candidates(), 2 * k
+        while True:
+            scores = self._nearest(db, vector, min(asked, len(candidates)), scope, candidates)
+            fitting = list(islice(filter(query.score_of, scores), k))
+            if len(fitting) == k or len(scores) < asked:
+                return {row: scores[row] for row in fitting}
+            asked *= 4
+
+    def _role_query(self, db: Connection, roles: Mapping[str, Text], scope: Scope) -> RoleQuery:
+        with self._words.turn() as vocabularies:
+            return RoleQuery(db, self.model, vocabularies, roles, scope)
 
     @contextmanager
-    def _checked(self, transaction: Callable[[], Any]) -> Iterator[Connection]:
-        """Vectors of two models must never meet."""
-        with transaction() as db:
-            if get_about(db)["fingerprint"] != self.model.fingerprint:
-                message = "The index has been re-encoded with another model. Open it again."
-                raise InputError(message, self._database.folder)
+    def _reading(self) -> Iterator[Connection]:
+        with self._database.reading() as db:
+            self._check_provenance(db)
             yield db
 
-    def _reencode(self, old: dict[str, Any], *, asked: bool) -> None:
-        new, folder = _about(self.model), self._database.folder
-        if not asked:
-            if old["bundled"] is None or old["bundled"] != new["bundled"]:
-                raise InputError(
-                    f"The index was made with {old['model']} (fingerprint "
-                    f"{old['fingerprint'][:12]}), but is opened with {new['model']} "
-                    f"({new['fingerprint'][:12]}). Open it with its own model, or re-encode it "
-                    "with `rolevec index --reencode` or `Index(..., reencode=True)`.",
-                    folder,
-                )
-            message = f"{folder}: the bundled model has changed, so the texts are re-encoded."
-            warnings.warn(message, RolevecWarning, stacklevel=3)
-        with self._database.writing() as db:
-            if get_about(db)["fingerprint"] != new["fingerprint"]:  # Another process may be first.
-                entries.write(db, self.model, entries.stored_entries(db, self.model), None)
-                set_about(db, **new)
+    def _check_provenance(self, db: Connection) -> None:
+        """Vectors of two models must never meet."""
+        if not Provenance.read(db).derives_like(self._provenance):
+            message = "The index has been re-encoded by another model or release. Open it again."
+            raise InputError(message, self._database.folder)
 
 
-def _about(model: Model) -> dict[str, Any]:
-    """`bundled` is how a model's settings differ from the bundled one's, or None for any other."""
-    default, name, changes = as_model(None), f"the model in {model._folder.path}", None
-    if model._folder.path == default._folder.path:
-        changes = _changes(default.settings, model.settings)
-        name = "the bundled model" + f" and the settings {json.dumps(changes)}" * bool(changes)
-    if model._pipeline is not None:
-        name, changes = f"{name} with another parser", None
-    generation = uuid.uuid4().hex  # Tells a cache that these are not the vectors that it holds
-    return {
-        "fingerprint": model.fingerprint,
-        "model": name,
-        "bundled": changes,
-        "generation": generation,
-    }
-
-
-def _changes(old: Any, new: Any) -> Any:
-    if not isinstance(old, dict):
-        return new
-    return {key: _changes(old.get(key), new[key]) for key in new if new[key] != old.get(key)}
+def _live_rows() -> str:
+    return f"SELECT row FROM texts WHERE {Scope().condition}"

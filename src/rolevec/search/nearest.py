@@ -1,5 +1,7 @@
 """Shortlists of the nearest vectors: exact with NumPy, or quick with FAISS. Callers rescore."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from typing import Any, Self
 
@@ -16,6 +18,8 @@ def worth_faiss(count: int) -> bool:
 
 
 class Exact:
+    """Vectors as they are, in an array with room to grow."""
+
     def __init__(self, dim: int) -> None:
         self._vectors, self._count = np.empty((0, dim), np.float32), 0
 
@@ -28,9 +32,14 @@ class Exact:
         self._vectors[self._count : end] = vectors
         self._count = end
 
+    def products(self, queries: Array) -> Array:
+        """(queries, vectors)"""
+        products: Array = queries @ self._vectors[: self._count].T
+        return products
+
     def shortlists(self, queries: Array, k: int) -> Array:
         """For each query, the places of up to k vectors, in no order."""
-        return top(queries @ self._vectors[: self._count].T, k)
+        return top(self.products(queries), k)
 
 
 class Quantised:
@@ -54,7 +63,7 @@ class Quantised:
         index.pq.cp.niter = 8
         if lists:
             index.cp.niter, index.nprobe = 8, 16
-        index.train(sample)
+        _in_a_new_thread(index.train, sample)
         return cls(index)
 
     @classmethod
@@ -69,11 +78,13 @@ class Quantised:
         return np.asarray(faiss.serialize_index(self._index))
 
     def add(self, vectors: Array) -> None:
-        self._index.add(_even(vectors))
+        _in_a_new_thread(self._index.add, _even(vectors))
 
     def shortlists(self, queries: Array, k: int) -> Array:
         """For each query, the places of up to k vectors, and -1 where there are fewer."""
-        return np.asarray(self._index.search(_even(queries), min(k, self._index.ntotal) or 1)[1])
+        count = min(k, self._index.ntotal) or 1
+        _, places = _in_a_new_thread(self._index.search, _even(queries), count)
+        return np.asarray(places)
 
 
 def top(scores: Array, k: int) -> Array:
@@ -81,6 +92,18 @@ def top(scores: Array, k: int) -> Array:
     if k >= scores.shape[1]:
         return np.broadcast_to(np.arange(scores.shape[1]), scores.shape)
     return np.argpartition(scores, -k, axis=1)[:, -k:]
+
+
+def _in_a_new_thread(function: Callable[..., Any], *arguments: Any) -> Any:
+    """OpenMP keeps a team of threads for each caller, and after a fork waits for it for ever.
+
+    A new caller gets a new team, whoever used FAISS before the fork.
+    """
+    import faiss
+
+    team = faiss.omp_get_max_threads()
+    with ThreadPoolExecutor(1, initializer=faiss.omp_set_num_threads, initargs=(team,)) as pool:
+        return pool.submit(function, *arguments).result()
 
 
 def _even(vectors: Array) -> Array:

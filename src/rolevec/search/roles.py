@@ -2,104 +2,168 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from rolevec.arrays import unit
-from rolevec.composition.base import Composed
-from rolevec.differences.find import differences
+from rolevec.arrays import Array, unit
+from rolevec.assessment import warn
 from rolevec.errors import InputError
 from rolevec.inputs import Text
 from rolevec.model import Model
-from rolevec.search.analysis import warn_of
-from rolevec.search.database import AMONG, Connection
+from rolevec.search.database import AMONG, Connection, decoding, select_rows
+from rolevec.search.metadata import Scope
+from rolevec.search.vocabulary import Vocabulary
 from rolevec.syntax.parse import Parse
 
 ROLES = ("agent", "patient", "recipient")
 # Below this cosine, two words are not taken for each other. Unrelated verbs lie nearer than nouns.
 LEAST_FIT = {"NOUN": 0.2, "VERB": 0.3}
+# Clauses are fetched in rounds, each with words that fit less well, until there are enough hits.
+ROUNDS = (1.0, 0.7, 0.5, 0.0)
 StoredLink = tuple[int, str, str, str]  # The verb's place, the role, the noun's lemma, the verb's
 Clause = list[tuple[str, str]]  # Each slot, which is a role or "verb", with its lemma
 
 
 def links_of(parse: Parse) -> list[StoredLink]:
     lemmas = parse.tokens.lemmas
-    found = ((h, role, lemmas[d], lemmas[h]) for h, role, d in parse.arcs if role in ROLES)
+    found = (
+        (head, role, lemmas[dependent], lemmas[head])
+        for head, role, dependent in parse.arcs
+        if role in ROLES
+    )
     return list(dict.fromkeys(found))
 
 
-def rows_with(db: Connection, model: Model, query: Mapping[str, Text]) -> dict[int, float]:
-    """The rows that have a fitting clause, best first, each with the mean fit of its words."""
-    wanted = {slot: _Wanted(model, slot, text) for slot, text in query.items()}
-    clauses = _clauses(db, wanted.get("verb") or next(iter(wanted.values())))
-    for each in wanted.values():
-        each.measure({w for c in clauses.values() for slot, w in c if each.could_fill(slot)})
-        clauses = {key: c for key, c in clauses.items() if each.fit_in(c)}
-    scores: dict[int, float] = {}
-    for (row, _), clause in clauses.items():
-        score = sum(each.fit_in(clause) for each in wanted.values()) / len(wanted)
-        scores[row] = max(score, scores.get(row, 0))
-    return dict(sorted(scores.items(), key=lambda item: (-item[1], -item[0])))
+class RoleQuery:
+    """A word for each of some slots. A text's score is the mean fit of its best clause's words.
+
+    `score_of` is the definition. `ranked` and `candidates` let SQLite find the few rows that are
+    worth scoring, by the words' fits alone.
+    """
+
+    def __init__(
+        self,
+        db: Connection,
+        model: Model,
+        vocabularies: Mapping[str, Vocabulary],
+        words: Mapping[str, Text],
+        scope: Scope,
+    ) -> None:
+        self._db, self._scope = db, scope
+        self._wanted = [_Wanted(db, model, vocabularies, *item) for item in words.items()]
+
+    def score_of(self, row: int) -> float:
+        """0 for a text that has no fitting clause, or is outside the scope."""
+        clauses: dict[int, Clause] = defaultdict(list)
+        for place, role, word, verb in self._db.execute(
+            "SELECT place, role, word, verb FROM links JOIN texts USING (row) "
+            f"WHERE row = ? AND {self._scope.condition}",
+            [row],
+        ):
+            clauses[place] += (role, word), ("verb", verb)
+        fits = ([each.fit_in(clause) for each in self._wanted] for clause in clauses.values())
+        return max((sum(each) / len(each) for each in fits if all(each)), default=0)
+
+    def ranked(self) -> Iterator[tuple[int, float]]:
+        """The fitting rows with their scores: the best first, and of equals the newest."""
+        count, given = len(self._wanted), set()
+        for least in ROUNDS:
+            # A clause that this round leaves out has a word below `least`, so it scores below this.
+            certain = (least + count - 1) / count if least else 0
+            for hoped, row in self._hopes(least):
+                if hoped < certain:
+                    break
+                if row not in given and (score := self.score_of(row)) >= hoped:
+                    given.add(row)
+                    yield row, score
+
+    def candidates(self) -> Array:
+        """All the fitting rows, and some others."""
+        query, values = self._selection(0)
+        return select_rows(self._db, f"SELECT DISTINCT row FROM ({query})", values)
+
+    @decoding("a link")
+    def _hopes(self, least: float) -> list[tuple[float, int]]:
+        """Each clause's score unless a word is an opposite or fits another role, best first."""
+        records = self._db.execute(*self._selection(least)).fetchall()
+        if not records:
+            return []
+        rows, *columns = zip(*records, strict=True)
+        fits = [
+            map(w.fits.__getitem__, words) for w, words in zip(self._wanted, columns, strict=True)
+        ]
+        scores = (sum(each) / len(fits) for each in zip(*fits, strict=True))
+        return sorted(zip(scores, rows, strict=True), reverse=True)
+
+    def _selection(self, least: float) -> tuple[str, list[Any]]:
+        """SQL for the clauses whose words all fit so well: the row, then the word of each slot."""
+        has_verb = any(each.slot == "verb" for each in self._wanted)
+        roles = [each.slot for each in self._wanted if each.slot != "verb"]
+        # The first table drives the query through one index. The rest are read by row and place.
+        first, *others = roles or ["clause"]
+        tables = [f"links AS {first} INDEXED BY {'by_verb' if has_verb else 'by_word'}"]
+        tables += [f"CROSS JOIN links AS {role} USING (row, place)" for role in others]
+        conditions = [f"{role}.role = '{role}'" for role in roles]
+        columns, values = [], []
+        for each in self._wanted:
+            column = f"{first}.verb" if each.slot == "verb" else f"{each.slot}.word"
+            drives = each.slot == ("verb" if has_verb else first)
+            # With a plus, SQLite tests the words that it meets, and does not seek each listed one.
+            conditions.append(f"{'' if drives else '+'}{column} {AMONG}")
+            columns.append(column)
+            values.append(json.dumps([word for word, fit in each.fits.items() if fit >= least]))
+        conditions.append(self._scope.admits(f"{first}.row"))
+        selected = f"SELECT {first}.row AS row, {', '.join(columns)} FROM {' '.join(tables)}"
+        return f"{selected} WHERE {' AND '.join(conditions)}", values
 
 
 class _Wanted:
-    """One word of a query, and how well each stored word fits it: 0 if not at all."""
+    """One word of a query. `fits` has the stored words that are near it, opposites included."""
 
-    def __init__(self, model: Model, slot: str, text: Text) -> None:
-        self.model, self.slot = model, slot
+    def __init__(
+        self,
+        db: Connection,
+        model: Model,
+        vocabularies: Mapping[str, Vocabulary],
+        slot: str,
+        text: Text,
+    ) -> None:
+        self.slot, self._model = slot, model
         self._pos = "VERB" if slot == "verb" else "NOUN"
-        parse = model.parse(text)
-        dependents = {dependent for *_, dependent in parse.arcs}
-        heads = [w.lemma for w in parse.words if w.index not in dependents and w.pos != "PUNCT"]
-        if not heads:
-            raise InputError(f"The {slot} {str(text)!r} has no word. Give one, or leave it out.")
-        self._word = self._alone(heads[-1])
-        (self._vector,), (guess,) = self._composed([self._word])
-        warn_of([guess._replace(reason=None)])
-        self.fits = dict.fromkeys([heads[-1], str(text).strip().lower()], 1.0)
-
-    def could_fill(self, slot: str) -> bool:
-        return (slot == "verb") == (self.slot == "verb")
-
-    def measure(self, words: Collection[str]) -> None:
-        new = [self._alone(word) for word in words if word not in self.fits]
-        for start in range(0, len(new), 1_000):
-            batch = new[start : start + 1_000]
-            fits = self._composed(batch).vectors @ self._vector
-            for word, fit in zip(batch, fits.tolist(), strict=True):
-                is_near = fit >= LEAST_FIT[self._pos] and not self._is_opposite(word)
-                self.fits[word.tokens.lemmas[0]] = fit if is_near else 0
+        self._lemma = _head_of(model.parse(text), slot)
+        found = model.word_vectors([self._lemma], self._pos)
+        if not found.known[0]:
+            warn(f"The word {self._lemma!r:.40} is unknown, so the words near it are a guess.")
+        vector = unit(found.vectors)[0]
+        itself = [self._lemma, str(text).strip().lower()]
+        near = vocabularies[self._pos].near(db, vector, LEAST_FIT[self._pos])
+        self.fits = near | dict.fromkeys(itself, 1.0)
+        self._opposites = dict.fromkeys(itself, False)
 
     def fit_in(self, clause: Clause) -> float:
         """0 if the word fits another role better: then the clause says something else."""
-        fits = [(self.fits[w], slot == self.slot) for slot, w in clause if self.could_fill(slot)]
-        fit, in_place = max(fits)
+        fit, in_place = max(
+            (self._fit(word), slot == self.slot)
+            for slot, word in clause
+            if (slot == "verb") == (self.slot == "verb")
+        )
         return fit if in_place else 0
 
-    def _composed(self, words: list[Parse]) -> Composed:
-        """Unlike `encode`, this keeps the guess at a rare word, as at "lender" from "lend"."""
-        vectors, guesses = self.model._composition(None).compose_all(words)
-        return Composed(unit(vectors), guesses)
-
-    def _is_opposite(self, word: Parse) -> bool:
-        found = differences(self._word, word, opposites=self.model.opposites)
-        return any(difference.kind == "opposite" for difference in found)
+    def _fit(self, word: str) -> float:
+        if word not in self.fits:
+            return 0
+        if word not in self._opposites:
+            found = self._model.differences(self._alone(self._lemma), self._alone(word))
+            self._opposites[word] = any(difference.kind == "opposite" for difference in found)
+        return 0 if self._opposites[word] else self.fits[word]
 
     def _alone(self, lemma: str) -> Parse:
         return Parse.from_rows([(lemma, lemma, self._pos, 0, "root")])
 
 
-def _clauses(db: Connection, first: _Wanted) -> dict[tuple[int, int], Clause]:
-    """Those in which one of the query's words has a fit, by row and place."""
-    column, where, values = "word", "role = ?", [first.slot]
-    if first.slot == "verb":
-        column, where, values = "verb", "TRUE", []
-    words = [w for (w,) in db.execute(f"SELECT DISTINCT {column} FROM links WHERE {where}", values)]
-    first.measure(words)
-    fitting = json.dumps([word for word in words if first.fits[word]])
-    places = f"SELECT row, place FROM links WHERE {where} AND {column} {AMONG}"
-    clauses: dict[tuple[int, int], Clause] = defaultdict(list)
-    for row, place, role, word, verb in db.execute(
-        f"SELECT * FROM links WHERE (row, place) IN ({places})", [*values, fitting]
-    ):
-        clauses[row, place] += (role, word), ("verb", verb)
-    return clauses
+def _head_of(phrase: Parse, slot: str) -> str:
+    dependents = {dependent for *_, dependent in phrase.arcs}
+    heads = [w.lemma for w in phrase.words if w.index not in dependents and w.pos != "PUNCT"]
+    if not heads:
+        raise InputError(f"The {slot} {phrase.text!r} has no word. Give one, or leave it out.")
+    return heads[-1]
