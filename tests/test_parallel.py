@@ -1,3 +1,4 @@
+import importlib
 import os
 import socket
 from itertools import count, islice
@@ -23,15 +24,15 @@ def test_a_small_input_stays_in_this_process():
 
 @pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
 def test_workers_keep_the_order_and_read_only_a_little_ahead(monkeypatch):
-    monkeypatch.setattr(parallel, "WORTH_WORKERS", 3)
     monkeypatch.setattr(parallel, "cores", lambda: 2)
     monkeypatch.setenv("OMP_NUM_THREADS", "7")
+    importlib.import_module("joblib")  # Its own import sets a variable.
     numbers, environment = count(), dict(os.environ)
 
     def job(batch):
         return batch[0], os.getpid(), os.environ["OMP_NUM_THREADS"]
 
-    results = mapped(job, ([number] for number in numbers), None)
+    results = mapped(job, ([number] for number in numbers), None, worth=3)
     firsts, workers, threads = zip(*islice(results, 20), strict=True)
     results.close()
     assert firsts == tuple(range(20))
@@ -50,7 +51,17 @@ def test_a_workers_error_is_raised_as_it_is():
         list(mapped(job, iter([[1]]), 2))
 
 
-def test_a_worker_that_dies_gives_a_message():
+def test_the_batches_of_a_lost_worker_run_again(tmp_path):
+    def job(batch):
+        if batch == [3] and not (tmp_path / "died").exists():
+            (tmp_path / "died").touch()
+            os._exit(1)
+        return batch[0]
+
+    assert list(mapped(job, ([number] for number in range(12)), 2)) == list(range(12))
+
+
+def test_a_worker_that_dies_again_gives_a_message():
     with pytest.raises(InputError, match="A worker died"):
         list(mapped(lambda _: os._exit(1), iter([[1]]), 2))
 
@@ -58,7 +69,7 @@ def test_a_worker_that_dies_gives_a_message():
 @pytest.mark.parametrize("workers", [0, -1, 1.5, "2"])
 def test_a_bad_number_of_workers(workers):
     with pytest.raises(InputError, match="Give 1 or more"):
-        mapped(len, iter([]), workers)
+        list(mapped(len, iter([]), workers))
 
 
 def test_an_address_where_no_scheduler_answers(monkeypatch):

@@ -1,14 +1,16 @@
-"""Run a function over a stream of batches, here, on all cores, or on a Dask cluster."""
+"""The one way to run calls: in this process, on this machine's cores, or on a Dask cluster."""
 
+import os
 import signal
+import threading
 import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from numbers import Integral
 from typing import Any, TypeVar
 
@@ -18,7 +20,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 WORTH_WORKERS = 30_000  # Fewer items are done before other processes would have started.
 TIMEOUT = 10  # seconds, for a scheduler to answer
-IDLE = 60  # seconds, after which a worker ends, as it must if its parent was killed
+IDLE = 60  # seconds, after which a worker without work ends
+MAX_DEATHS = 2  # of workers, with no result between them
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
@@ -49,9 +52,20 @@ def mapped(
     With `workers=None`, all cores are used if there are at least `worth` items.
     """
     check_workers(workers)
-    if scheduler:
-        return _on_cluster(function, batches, scheduler)
-    return _on_this_machine(function, batches, workers, worth)
+    if workers is None and not scheduler:
+        batches, enough = _has_items(batches, worth)
+        workers = cores() if enough else 1
+    with open_pool(workers or 1, scheduler) as pool:
+        yield from pool.results(partial(function, batch) for batch in batches)
+
+
+def _has_items(batches: Iterator[list[T]], count: int) -> tuple[Iterator[list[T]], bool]:
+    """The same batches, and whether they hold `count` items."""
+    first = []
+    while count > 0 and (batch := next(batches, None)):
+        first.append(batch)
+        count -= len(batch)
+    return chain(iter(first), batches), count <= 0
 
 
 def check_workers(workers: int | None) -> None:
@@ -66,62 +80,115 @@ def cores() -> int:
     return int(cpu_count())
 
 
-def _on_this_machine(
-    function: Callable[[list[T]], R], batches: Iterator[list[T]], workers: int | None, worth: int
-) -> Iterator[R]:
-    if workers is None:
-        first, items = [], 0
-        while items < worth and (batch := next(batches, None)):
-            first.append(batch)
-            items += len(batch)
-        workers = 1 if items < worth else cores()
-        batches = chain(iter(first), batches)
-        del first  # They can now be freed once they are done.
-    if workers == 1:
-        yield from map(function, batches)
-        return
-    from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+@contextmanager
+def open_pool(workers: int, scheduler: str | None = None) -> Iterator["Pool"]:
+    """This process for 1 worker, other processes for more, or else the cluster at `scheduler`."""
+    if scheduler:
+        with _connected(scheduler) as client:
+            yield Cluster(client)
+    elif workers == 1:
+        yield Pool()
+    else:
+        with closing(Processes(workers)) as processes:
+            yield processes
 
-    # Unlike multiprocessing, loky does not run the user's script again in each worker.
-    deaf = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for this process.
-    pool = ProcessPoolExecutor(workers, timeout=IDLE, initializer=deaf, env=ONE_THREAD)
 
-    def submit(batch: list[T]) -> Any:
-        future = pool.submit(function, batch)
-        # loky's queue has room for two batches a worker. It cannot shut down with one outside it.
+class Pool:
+    """Where calls run. This one runs them in the calling process."""
+
+    def results(self, calls: Iterable[Callable[[], R]], ahead: int | None = None) -> Iterator[R]:
+        """The results, in order. At most `ahead` calls are under way: by default, two a worker."""
+        return (call() for call in calls)
+
+
+class Cluster(Pool):
+    """Dask itself runs a call again when its worker is lost."""
+
+    def __init__(self, client: Any) -> None:
+        self.client = client
+
+    def results(self, calls: Iterable[Callable[[], R]], ahead: int | None = None) -> Iterator[R]:
+        ahead = ahead or 2 * max(sum(self.client.nthreads().values()), 1)
+        return _in_order(partial(self.client.submit, pure=False), iter(calls), ahead)
+
+
+class Processes(Pool):
+    """Local workers. Unlike multiprocessing, loky does not run the user's script again."""
+
+    def __init__(self, workers: int) -> None:
+        self._workers = workers
+        self._start()
+
+    def results(self, calls: Iterable[Callable[[], R]], ahead: int | None = None) -> Iterator[R]:
+        from joblib.externals.loky import BrokenProcessPool
+
+        waiting, deaths = iter(calls), 0
+        under_way: deque[Callable[[], R]] = deque()
+
+        def submit(call: Callable[[], R]) -> Any:
+            under_way.append(call)
+            return self._submit(call)
+
+        while True:
+            try:
+                for result in _in_order(submit, waiting, ahead or 2 * self._workers):
+                    under_way.popleft()
+                    deaths = 0
+                    yield result
+                return
+            except BrokenProcessPool as error:
+                deaths += 1
+                if deaths == MAX_DEATHS:
+                    message = "A worker died, perhaps for want of memory. Try fewer workers, or 1."
+                    raise InputError(message) from error
+                # One death ends them all, so all that was under way runs again.
+                waiting = chain(list(under_way), waiting)
+                under_way.clear()
+                self.close()
+                self._start()
+
+    def close(self) -> None:
+        self._executor.shutdown(kill_workers=True)
+
+    def _start(self) -> None:
+        from joblib.externals.loky import ProcessPoolExecutor
+
+        prepare = partial(_prepare_worker, os.getpid())
+        self._executor = ProcessPoolExecutor(
+            self._workers, timeout=IDLE, initializer=prepare, env=ONE_THREAD
+        )
+
+    def _submit(self, call: Callable[[], R]) -> Any:
+        future = self._executor.submit(call)
+        # loky's queue has room for two calls a worker. It cannot shut down with one outside it.
         while not (future.running() or future.done()):
             time.sleep(0.0005)
         return future
 
-    try:
-        yield from _in_order(submit, batches, 2 * workers)
-    except BrokenProcessPool as error:
-        message = "A worker died, perhaps for want of memory. Try fewer workers, or 1."
-        raise InputError(message) from error
-    finally:
-        pool.shutdown(kill_workers=True)
+
+def _prepare_worker(parent: int) -> None:
+    def end_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent.
+    if os.name == "posix":  # Elsewhere an orphan keeps its parent's id, and ends when it is idle.
+        threading.Thread(target=end_with_parent, daemon=True).start()
 
 
-def _on_cluster(
-    function: Callable[[list[T]], R], batches: Iterator[list[T]], scheduler: str
-) -> Iterator[R]:
-    with connected(scheduler) as client:
-        # In a partial, a batch is not searched for Dask's keys.
-        calls = (partial(function, batch) for batch in batches)
-        ahead = 2 * max(sum(client.nthreads().values()), 1)
-        yield from _in_order(partial(client.submit, pure=False), calls, ahead)
-
-
-def _in_order(submit: Callable[[T], Any], batches: Iterator[T], ahead: int) -> Iterator[Any]:
-    futures = deque(map(submit, islice(batches, ahead)))
+def _in_order(submit: Callable[[T], Any], calls: Iterator[T], ahead: int) -> Iterator[Any]:
+    futures: deque[Any] = deque()
+    for call in calls:
+        futures.append(submit(call))
+        while futures and (len(futures) >= ahead or futures[0].done()):
+            yield futures.popleft().result()
     while futures:
-        result = futures.popleft().result()
-        futures.extend(map(submit, islice(batches, 1)))
-        yield result
+        yield futures.popleft().result()
 
 
 @contextmanager
-def connected(scheduler: str) -> Iterator[Any]:
+def _connected(scheduler: str) -> Iterator[Any]:
     """A Dask client, which does not become the program's default one."""
     distributed = require("distributed", "train")
     try:

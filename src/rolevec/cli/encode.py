@@ -17,7 +17,7 @@ from rolevec.cli.options import (
     Structure,
     Workers,
 )
-from rolevec.cli.output import progress
+from rolevec.progress import progress
 
 
 def encode(

@@ -1,17 +1,16 @@
 """Where results, notes and progress go."""
 
 import sys
-from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TextIO, TypeVar
+from typing import TextIO
 
 from rolevec.formats.targets import check_suffix
 from rolevec.formats.text import suffix_of, writing_text
 from rolevec.formats.tidy import to_json as to_json
+from rolevec.progress import progress as progress
 
 _JSON = (".json", ".jsonl", ".ndjson")
-T = TypeVar("T")
 
 
 def note(message: str) -> None:
@@ -28,17 +27,3 @@ def wants_json(out: Path | None, as_json: bool) -> bool:
     """For a result that is prose or JSON: whether `--json` or the name of `--out` asks for JSON."""
     check_suffix(out, (".txt", *_JSON), "This result")
     return as_json or suffix_of(out) in _JSON
-
-
-def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
-    """Pass items through, with a bar on standard error if that is a terminal."""
-    if not sys.stderr.isatty():
-        yield from items
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    console = Console(stderr=True)
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        yield from bar.track(items, total, description=description)

@@ -18,10 +18,10 @@ from rolevec.cli.options import (
     Structure,
     Workers,
 )
-from rolevec.cli.output import progress
 from rolevec.cli.score_words import score_words
 from rolevec.cli.sweeps import Measures, Spaces
 from rolevec.errors import InputError
+from rolevec.progress import progress
 
 ADDED = {"score": float, "unknown_words": list, "backed_off": list, "reason": str}
 

@@ -1,19 +1,17 @@
-"""Run a stage's tasks: in this process, on local Dask workers, or on a user's Dask cluster."""
+"""Run a stage's tasks: in this process, in local workers, or on a user's Dask cluster."""
 
 import importlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from rolevec.errors import InputError
-from rolevec.parallel import connected, cores
-from rolevec.training.local import local_cluster
-from rolevec.training.progress import tracked
+from rolevec.parallel import Cluster, Pool, cores, open_pool
+from rolevec.progress import progress
 from rolevec.training.work import RULES, Arrays, ensure, shard_path
 
 WORTH_WORKERS = 1_000_000  # Fewer bytes of corpus are done before workers would have started.
@@ -21,8 +19,8 @@ Task = tuple[Any, ...]
 
 
 class Runner:
-    def __init__(self, work: Path, client: Any = None) -> None:
-        self.work, self._client = work, client
+    def __init__(self, work: Path, pool: Pool | None = None) -> None:
+        self.work, self._pool = work, pool or Pool()
 
     def shards(self, stage: str, make: Callable[..., Arrays], tasks: Sequence[Task]) -> list[Path]:
         """One shard for each task. Those that an earlier run finished are not made again."""
@@ -38,44 +36,26 @@ class Runner:
         self.map(stage, ensure, missing)
 
     def map(self, stage: str, function: Callable[..., Any], tasks: Sequence[Task]) -> list[Any]:
-        """The results, in the order of the tasks. The first failure is raised at once."""
+        """The results, in the order of the tasks."""
         if not tasks:
             return []
-        results = dict(tracked(self._finished(function, tasks), stage, len(tasks)))
-        return [results[place] for place in range(len(tasks))]
-
-    def _finished(
-        self, function: Callable[..., Any], tasks: Sequence[Task]
-    ) -> Iterator[tuple[int, Any]]:
-        calls = [partial(function, *task) for task in tasks]  # Dask would search bare arguments.
-        if self._client is None:
-            yield from enumerate(call() for call in calls)
-            return
-        from distributed import as_completed
-
-        places = {self._client.submit(call, pure=False): i for i, call in enumerate(calls)}
-        for future in as_completed(places, loop=self._client.loop):  # type: ignore[no-untyped-call]
-            yield places.pop(future), future.result()
+        calls = [partial(function, *task) for task in tasks]
+        results = self._pool.results(calls, ahead=len(calls))
+        return list(progress(results, stage, len(calls), logged=True))
 
 
 @contextmanager
 def runner(work: Path, workers: int | None, scheduler: str | None, size: int) -> Iterator[Runner]:
     """`size` is the corpus's, in bytes."""
     if workers is None:
-        workers = cores() if size >= WORTH_WORKERS and find_spec("distributed") else 1
+        workers = cores() if size >= WORTH_WORKERS else 1
     work.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as stack:
-        if workers == 1 and not scheduler:
-            # One thread rounds as a worker does. Only libraries that are loaded can be limited.
-            importlib.import_module("scipy.linalg")
-            stack.enter_context(threadpool_limits(1))
-            yield Runner(work)
-            return
-        address = scheduler or stack.enter_context(local_cluster(workers, work / "dask"))
-        client = stack.enter_context(connected(address))
-        if scheduler:
-            _check_workers(client, work)
-        yield Runner(work, client)
+    # One thread rounds as a worker does. Only libraries that are loaded can be limited.
+    importlib.import_module("scipy.linalg")
+    with threadpool_limits(1), open_pool(workers, scheduler) as pool:
+        if isinstance(pool, Cluster):
+            _check_workers(pool.client, work)
+        yield Runner(work, pool)
 
 
 def _check_workers(client: Any, work: Path) -> None:

@@ -17,11 +17,11 @@ from rolevec.folder import check_target, writing_folder
 from rolevec.formats.text import read_lines
 from rolevec.model import Model, load
 from rolevec.parallel import check_workers
+from rolevec.progress import say
 from rolevec.spaces.matrices import dense
 from rolevec.spaces.space import Space
 from rolevec.training import assemble, sources, spaces, stages
 from rolevec.training.cluster import Runner, runner
-from rolevec.training.progress import say
 from rolevec.training.settings import PRESETS, TrainingSettings
 from rolevec.training.vocabulary import Vocabulary, read_vocabulary
 from rolevec.training.work import Arrays, DamagedShard, ensure, shard_path
