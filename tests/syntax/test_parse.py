@@ -10,7 +10,7 @@ import rolevec
 from rolevec.syntax.parse import Parse
 from rolevec.syntax.parser import BUNDLED
 from rolevec.syntax.segment import sentence_spans
-from rolevec.syntax.tree import joined
+from rolevec.syntax.tree import InContext, joined
 from tests.trees import any_parse, links, tree
 
 # Accents, Hangul and a letter that NFC takes apart, among spaces of every kind
@@ -110,10 +110,12 @@ def test_no_link_leaves_its_sentence(parse):
 
 def test_vectors_follow_their_words():
     one = tree("dog/N/bark/nsubj bark/V/0/root")
-    trees = [one.source._replace(vectors=np.full((2, 3), value)) for value in (1, 2)]
+    trees = [
+        one.source._replace(vectors=InContext(np.full((2, 3), value), "n")) for value in (1, 2)
+    ]
     parse = Parse(joined(trees), one.language)
-    assert parse.vectors[:, 0].tolist() == [1, 1, 2, 2]
-    assert parse.excerpt(1, 2).vectors[:, 0].tolist() == [2, 2]
+    assert parse.vectors.rows[:, 0].tolist() == [1, 1, 2, 2]
+    assert parse.excerpt(1, 2).vectors.rows[:, 0].tolist() == [2, 2]
 
 
 def test_voice_and_negation(model):

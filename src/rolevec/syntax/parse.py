@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from rolevec.arrays import Array
 from rolevec.syntax.binarise import binarise
 from rolevec.syntax.clauses import Clauses
 from rolevec.syntax.derivation import Derivation
@@ -17,6 +16,7 @@ from rolevec.syntax.negation import negated
 from rolevec.syntax.offsets import token_spans
 from rolevec.syntax.tree import (
     Arc,
+    InContext,
     Tokens,
     Tree,
     checked_tree,
@@ -220,8 +220,8 @@ class Parse:
         return {word: heads[word] for word, label in enumerate(labels) if is_auxiliary(label)}
 
     @property
-    def vectors(self) -> Array | None:
-        """(n_words, dim): each word in its context, if the front end gave that."""
+    def vectors(self) -> InContext | None:
+        """Each word's vector in its context, if the front end gave that."""
         return self.source.vectors if isinstance(self.source, Tree) else None
 
     @property

@@ -32,6 +32,13 @@ class Tokens(NamedTuple):
         return "".join(t + " " * s for t, s in zip(self.texts, self.spaces, strict=True)).strip()
 
 
+class InContext(NamedTuple):
+    """Each word's vector in its sentence. A Parse may reach a model with another network."""
+
+    rows: Array  # (n_words, dim) float32
+    network: str
+
+
 class Tree(NamedTuple):
     """One or more sentences. A root is its own head."""
 
@@ -42,7 +49,7 @@ class Tree(NamedTuple):
     starts: tuple[int, ...] = (0,)  # The first word of each sentence
     # Only where a token holds several words: "della" and "" for the words "di" and "la"
     written: list[str] | None = None
-    vectors: Array | None = None  # (n_words, dim) float32: each word in its context
+    vectors: InContext | None = None
 
 
 def form_of(tag: str, features: str) -> str:
@@ -102,7 +109,7 @@ def joined(trees: list[Tree]) -> Tree:
     forms = [form for tree in trees for form in tree.forms]
     labels = [label for tree in trees for label in tree.labels]
     blocks = [tree.vectors for tree in trees if tree.vectors is not None]
-    vectors = np.vstack(blocks) if blocks else None
+    vectors = InContext(np.vstack([b.rows for b in blocks]), blocks[0].network) if blocks else None
     return Tree(Tokens._make(columns), forms, heads, labels, tuple(starts), vectors=vectors)
 
 
@@ -117,7 +124,7 @@ def sliced(tree: Tree, first: int, stop: int) -> Tree:
         tree.labels[words],
         tuple(word - start for word in tree.starts[first:stop]),
         tree.written and tree.written[words],
-        None if tree.vectors is None else tree.vectors[words],
+        tree.vectors and tree.vectors._replace(rows=tree.vectors.rows[words]),
     )
 
 
