@@ -23,6 +23,7 @@ _BATCH = 1 << 20  # characters
 _HEADER = re.compile(r"[ \t]*(\d{1,30})[ \t]+(\d{1,30})\s*", re.ASCII)
 _NUMBER = re.compile(r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf(inity)?)", re.ASCII | re.I)
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_PIECE = re.compile(rb"[^\0- \x7f]* ")  # of a word in a binary file, up to a space
 Line = tuple[int, str]
 
 
@@ -31,10 +32,11 @@ def is_binary(start: bytes, suffix: str) -> bool:
     header, _, rest = start.decode(errors="surrogateescape").partition("\n")
     if not _HEADER.fullmatch(header):
         return False
-    first = fields(rest.lstrip("\r\n").partition("\n")[0].removesuffix("\r"))
-    if len(first) > 1 and _NUMBER.fullmatch(first[-1]):
+    # By chance, the bytes of a vector may end a line on a digit, but not most lines.
+    rows = [fields(line) for line in re.split("[\r\n]", rest, maxsplit=100)[:100] if line.strip()]
+    if 2 * sum(len(row) > 1 and bool(_NUMBER.fullmatch(row[-1])) for row in rows) > len(rows):
         return False
-    return suffix == ".bin" or bool(re.search("[\0-\x08\udc80-\udcff]", rest[:1000]))
+    return suffix == ".bin" or bool(re.search("[\0-\x08\x0e-\x1f\udc80-\udcff]", rest[:1000]))
 
 
 def read_text(lines: Iterable[Line], path: StrPath, dtype: type, *, header: bool = True) -> Space:
@@ -61,27 +63,67 @@ def read_text(lines: Iterable[Line], path: StrPath, dtype: type, *, header: bool
 
 
 def read_binary(file: io.BufferedReader, path: StrPath, encoding: str) -> Space:
+    """Read records of a word, a space and float32 values, with or without a line end."""
     count, dim = map(int, file.readline().split())
     rows = _Rows(path, dim, np.float32, count, 1)
-    size, data, at = 4 * dim, b"", 0
+    size, data, start = 4 * dim, b"", 0
     while True:
         block = file.read(1 << 20)
-        data, at, words, values = data[at:] + block, 0, [], []
-        while 0 <= (gap := data.find(b" ", at, at + MAX_WORD)) < len(data) - size:
-            words.append(data[at:gap].lstrip(b"\n").decode(encoding, "surrogateescape"))
-            at = gap + 1 + size
-            values.append(data[gap + 1 : at])
+        data, start, words, values = data[start:] + block, 0, [], []
+        # A record is read once the word after it can be seen too.
+        stop = len(data) - (size + 2 * MAX_WORD if block else 0)
+        stop = min(stop, len(data.rstrip(b" \r\n")))
+        while start < stop:
+            gap = _end_of_word(data, start, size, encoding)
+            if gap is None:
+                record = f"Record {rows.seen + len(words) + 1:,} is not a word with {dim} values"
+                message = f"The file is damaged or cut short. {record}. Download it again."
+                raise InputError(message, path, 1)
+            words.append(data[start:gap].lstrip(b"\n").decode(encoding, "surrogateescape"))
+            start = gap + 1 + size
+            values.append(data[gap + 1 : start])
         vectors = np.frombuffer(b"".join(values), "<f4").reshape(-1, dim)
         for row in np.flatnonzero(~np.isfinite(vectors).all(axis=1))[:1]:
             raise _not_finite(words[row], path, rows.seen + int(row) + 2)
         rows.add(words, vectors)
-        if len(data) - at > MAX_WORD + size or (not block and data[at:].strip()):
-            message = (
-                f"Record {rows.seen + 1:,} is not a word with {dim} values. Download it again."
-            )
-            raise InputError(f"The file is damaged or cut short. {message}", path, 1)
         if not block:
             return rows.space()
+
+
+def _end_of_word(data: bytes, start: int, size: int, encoding: str) -> int | None:
+    """The place of the space before a record's values. None if the record is not sound.
+
+    The word may hold spaces itself, and the values' first bytes may look like more of it.
+    """
+    last = min(start + MAX_WORD, len(data) - size)
+    gaps = [data.find(b" ", start, max(last, 0))]
+    if gaps[0] < 0:
+        return None
+    while (more := _PIECE.match(data, gaps[-1] + 1, last)) and _is_text(more[0], encoding):
+        gaps.append(more.end() - 1)
+    if len(gaps) == 1:
+        return gaps[0]
+    # At a wrong place, letters become absurd numbers, and the next word starts with stray bytes.
+    before_words = [gap for gap in gaps if _starts_word(data, gap + 1 + size, encoding)]
+    sound = [gap for gap in before_words or gaps if _are_usual(data[gap + 1 : gap + 1 + size])]
+    return next(iter(sound or before_words), None)
+
+
+def _is_text(data: bytes, encoding: str) -> bool:
+    return not _UNDECODED.search(data.decode(encoding, "surrogateescape"))
+
+
+def _starts_word(data: bytes, start: int, encoding: str) -> bool:
+    """Whether a word follows here, or the end of the file."""
+    rest = data[start : start + MAX_WORD].removeprefix(b"\n")
+    word = _PIECE.match(rest)
+    return _is_text(word[0], encoding) if word else not rest.strip()
+
+
+def _are_usual(data: bytes) -> bool:
+    sizes = np.abs(np.frombuffer(data, "<f4"))
+    with np.errstate(invalid="ignore"):
+        return bool(((sizes == 0) | ((sizes > 1e-12) & (sizes < 1e6))).all())
 
 
 def write_text(space: Space, file: BinaryIO, *, header: bool, separator: str) -> None:
