@@ -10,6 +10,7 @@ from rolevec.cli.options import (
     Columns,
     CompositionName,
     Encoding,
+    Fast,
     Json,
     ModelFolder,
     ParserName,
@@ -25,6 +26,7 @@ def encode(
     composition: CompositionName = None,
     structure: Structure = None,
     model: ModelFolder = None,
+    fast: Fast = False,
     parser: ParserName = None,
     changes: Changes = None,
     columns: Columns = None,
@@ -47,7 +49,7 @@ def encode(
     source = TextFile(file, columns, encoding, streamed=True)
     if not skip_blank:
         source.keep_blank_lines()
-    batches = open_model(model, parser, changes=changes).encode_batches(
+    batches = open_model(model, parser, changes=changes, fast=fast).encode_batches(
         progress(source.texts(), "Encoding", source.table.size),
         composition=composition,
         structure=structure,

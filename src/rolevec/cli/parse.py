@@ -1,14 +1,16 @@
 """`rolevec parse`"""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from rolevec.cli.models import open_model
-from rolevec.cli.options import Columns, Encoding, Json, ModelFolder, Out, ParserName
-from rolevec.cli.output import destination, to_json
+from rolevec.cli.options import Columns, Encoding, Fast, Json, ModelFolder, Out, ParserName
+from rolevec.cli.output import destination, wants_json
 from rolevec.errors import InputError
+from rolevec.formats.text import suffix_of
 
 
 def parse(
@@ -17,6 +19,7 @@ def parse(
         Path | None, Option("--file", metavar="FILE", help="Lines, a table or parsed sentences.")
     ] = None,
     model: ModelFolder = None,
+    fast: Fast = False,
     parser: ParserName = None,
     columns: Columns = None,
     encoding: Encoding = None,
@@ -24,13 +27,22 @@ def parse(
     as_json: Json = False,
 ) -> None:
     """Show who does what to whom in a text."""
-    from rolevec.formats.sentences import read_texts
+    from rolevec.formats.texts import Text, TextFile
+    from rolevec.formats.tidy import write_json
 
     if (text is None) == (file is None):
         raise InputError("Give either a text or --file.")
-    source = "-" if text == "-" else file
-    texts = read_texts(source, columns, encoding) if source else [text or ""]
+    is_array = suffix_of(out) == ".json" and not as_json
+    as_json = wants_json(out, as_json)
+    texts: Iterable[Text] = [text or ""]
+    if file or text == "-":
+        source = TextFile(file or "-", columns, encoding, streamed=True)
+        source.keep_blank_lines()
+        texts = source.texts()
+    parses = open_model(model, parser, fast=fast).parse_all(texts)
     with destination(out) as stream:
-        for parsed in open_model(model, parser).parse_all(texts):
-            lines = [parsed.text, *(f"  {link}" for link in parsed.links)]
-            print(to_json(parsed.to_dict()) if as_json else "\n".join(lines), file=stream)
+        if as_json:
+            write_json(stream, (parsed.to_dict() for parsed in parses), array=is_array)
+            return
+        for parsed in parses:
+            print(parsed.text, *parsed.links, sep="\n  ", file=stream)

@@ -11,6 +11,7 @@ from rolevec.cli.options import (
     Columns,
     CompositionName,
     Encoding,
+    Fast,
     Json,
     ModelFolder,
     Out,
@@ -33,6 +34,7 @@ def score(
     composition: CompositionName = None,
     structure: Structure = None,
     model: ModelFolder = None,
+    fast: Fast = False,
     parser: ParserName = None,
     changes: Changes = None,
     space: Spaces = None,
@@ -55,13 +57,13 @@ def score(
     from rolevec.formats.texts import PairFile
 
     if space or among or measure:
-        if composition or structure is not None or model or parser or changes:
+        if composition or structure is not None or model or fast or parser or changes:
             raise InputError("--space, --among and --measure use no model. Leave out its options.")
         words = read_table(file, columns=columns, encoding=encoding)
         score_words(words, space, among, measure, encoding=encoding, out=out, as_json=as_json)
         return
     pairs = PairFile(file, columns, encoding)
-    opened = open_model(model, parser, changes=changes)
+    opened = open_model(model, parser, changes=changes, fast=fast)
     found = opened.assess(pairs, composition=composition, structure=structure, workers=workers)
     results = map(attrgetter(*ADDED), progress(found, "Scoring", len(pairs)))
     write_results(pairs.table, ADDED, results, out, as_json=as_json)

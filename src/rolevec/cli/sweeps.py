@@ -8,6 +8,8 @@ from typer import Option
 
 from rolevec.cli.output import note
 from rolevec.errors import InputError
+from rolevec.formats.targets import check_suffix
+from rolevec.formats.text import plain_name
 
 if TYPE_CHECKING:
     from rolevec.spaces.space import Space
@@ -89,14 +91,13 @@ def read_spaces(paths: Iterable[Path | None], encoding: str | None) -> list[Any]
 
 
 def stem(path: Path) -> str:
-    from rolevec.formats.text import plain_name
-
     return plain_name(path).stem
 
 
 def targets(out: Path, names: Sequence[str]) -> list[Path]:
     """`out` for one result. For several, files of these names in the folder `out`."""
     if len(names) == 1 and not out.is_dir():
+        check_suffix(out, (".safetensors", ".vec", ".bin", ".sm", ".dm"), "This result")
         return [out]
     if out.is_file() or (out.suffix and not out.is_dir()):
         raise InputError(f"This sweep writes {len(names)} files. Give --out a folder.", out)

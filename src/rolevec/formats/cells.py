@@ -21,7 +21,7 @@ TEXT_NAMES = _names(
     "description message comment caption premise hypothesis source target original paraphrase foil "
     "reference candidate prompt response utterance string functor argument modifier head compound "
     "constituent part whole stem affix base derived adjective noun subject verb object "
-    "feedback review tweet headline summary abstract passage paragraph document instruction"
+    "feedback review tweet headline"
 )
 RATING_NAMES = _names(
     "score scores gold rating ratings similarity sim relatedness human judgement judgment"

@@ -42,11 +42,16 @@ class _Column:
         return mean(bool(test(cell)) for cell in self.cells) if self.cells else 0.0
 
     def holds_text(self) -> bool:
-        if self.named(ID_NAMES) and not self.named(TEXT_NAMES):
+        if is_numeric(self.cells):
             return False
-        if is_numeric(self.cells) or self.share(is_date) > 0.5:
+        if self.named(TEXT_NAMES):
+            return True
+        return bool(self.cells) and not self.named(ID_NAMES) and self.share(is_date) <= 0.5
+
+    def could_be_meant(self) -> bool:
+        if not self.cells or self.named(["id"]) or not self.holds_text():
             return False
-        return bool(self.cells or self.named(TEXT_NAMES))
+        return self.share(_is_phrase) > 0.3 or self.named(TEXT_NAMES)
 
     def holds_fractions(self) -> bool:
         return self.share(lambda cell: "." in cell or "," in cell) > 0
@@ -101,12 +106,8 @@ def pair_columns(table: Table) -> tuple[int, ...]:
 
 def rival_columns(table: Table, chosen: int) -> list[int]:
     """The places of other columns that have phrases, or words under a name such as `answer`."""
-    others = (column for column in _columns(table) if column.place != chosen and column.cells)
-    return [
-        column.place
-        for column in others
-        if column.holds_text() and (column.share(_is_phrase) > 0.3 or column.named(TEXT_NAMES))
-    ]
+    others = (column for column in _columns(table) if column.place != chosen)
+    return [column.place for column in others if column.could_be_meant()]
 
 
 def names_rows(table: Table, place: int) -> bool:

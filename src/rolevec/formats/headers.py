@@ -34,8 +34,7 @@ def find_header(
     place = _first_full_row(rows) if named is None else named
     cells = [cell.strip() for cell in rows[place].cells]
     if named is None:
-        below = [row.cells for row in rows[place + 1 : place + SAMPLE]]
-        columns = [[row[i] for row in below if i < len(row)] for i in range(len(cells))]
+        columns = [_column(rows[place + 1 : place + SAMPLE], i) for i in range(len(cells))]
         if not _is_header(cells, columns, separator):
             if wanted or not _may_be_header(cells, columns):
                 return None, _after_remarks(rows, place, path)
@@ -58,21 +57,52 @@ def _named_row(rows: Sequence[Row], wanted: Sequence[str]) -> int | None:
         paired = (cells[i] for i, _ in twins(cells))
         if _could_be_names(cells) and any(_is_known(cell, TEXT_NAMES) for cell in paired):
             return place
-        if not place and _is_from_a_frame(cells, rows[1:SAMPLE]):
+        below = rows[place + 1 : place + SAMPLE]
+        if _is_title(rows[:place], row, below) and (
+            _is_from_a_frame(cells, below, first=not place) or _names_its_texts(cells, below)
+        ):
             return place
     return None
 
 
-def _is_from_a_frame(cells: list[str], below: Sequence[Row]) -> bool:
-    """pandas and R leave the name of their index empty, and pandas numbers unnamed columns."""
-    names = cells if cells[0] else cells[1:]
-    if names and names == [str(place) for place in range(len(names))]:
-        return not cells[0] or (bool(below) and not is_numeric(row.cells[0] for row in below))
-    if cells[0] or not names or not all(names) or not _could_be_names(names):
+def _is_title(above: Sequence[Row], row: Row, below: Sequence[Row]) -> bool:
+    """Whether the rows above this one are set apart from it, or are too empty to be data."""
+    if not above or all(other.cells[0].startswith(("#", "sep=", "```")) for other in above):
+        return True
+    if any(cell.strip().endswith((".", "!", "?")) for other in above for cell in other.cells):
         return False
-    index = [row.cells[0].strip() for row in below]
+    usual = median(map(_filled, below)) if below else 0
+    # A title of one column fills as much as a row does. It is at least shorter than a list.
+    is_brief = usual == 1 and len(above) <= 3
+    is_apart = row.line > above[-1].line + 1
+    return is_apart or is_brief or all(_filled(other) < usual for other in above)
+
+
+def _names_its_texts(cells: list[str], below: Sequence[Row]) -> bool:
+    """Whether a name such as `text` stands above sentences, or in a table without rows."""
+    if not _could_be_names(cells) or any(len(cell.split()) > 2 for cell in cells):
+        return False
+    named = [place for place, cell in enumerate(cells) if _is_known(cell, TEXT_NAMES)]
+    if not below:
+        return bool(named) and len(cells) > 2 and any(_is_known(cell, ID_NAMES) for cell in cells)
+    return any(_holds_sentences(_column(below, place)) for place in named)
+
+
+def _is_from_a_frame(cells: list[str], below: Sequence[Row], *, first: bool) -> bool:
+    """pandas and R leave the name of their index empty, and pandas numbers unnamed columns."""
+    names, index = list(filter(None, cells)), _column(below, 0)
+    if first and names and names == [str(place) for place in range(len(names))]:
+        return not cells[0] or (bool(below) and not is_numeric(index))
+    if cells[0] or not names or not _could_be_names(names) or not all(index[1:]):
+        return False
     counts_rows = index[:2] in (["0", "1"], ["1", "2"], ["0"])
-    return all(index) and (counts_rows or all(len(name.split()) <= 2 for name in names))
+    is_full = all(len(names) + 1 >= _filled(row) for row in below)
+    has_index = counts_rows or (all(index) and all(len(name.split()) <= 2 for name in names))
+    return is_full and has_index
+
+
+def _column(rows: Sequence[Row], place: int) -> list[str]:
+    return [row.cells[place].strip() for row in rows if place < len(row.cells)]
 
 
 def _is_header(cells: list[str], columns: list[list[str]], separator: str | None) -> bool:

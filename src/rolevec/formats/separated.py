@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -32,8 +33,9 @@ def read_separated(source: Source, head: list[str], wanted: list[str], *, plain:
             separator = None
     separator = separator or ("," if suffix == ".csv" else "\t")
     if may_be_lines and _is_punctuation(head, separator):
-        warn_of_whole_lines(source.path)
-        return whole_lines(source)
+        if separator in head[0]:
+            warn_of_whole_lines(source.path)
+        separator = "\t"  # It has one column, which may still have a header and quotes.
     quoted = _uses_quotes(source.lines(), head, separator)
     rows = Reread(lambda: _split(source.lines(), separator, quoted, source.path))
     try:
@@ -76,15 +78,16 @@ def _has_unnamed_index(head: list[str]) -> bool:
 
 def _is_punctuation(head: list[str], separator: str) -> bool:
     """Whether commas or semicolons stand as in sentences: after a word, and before a space."""
-    holding = [line for line in head if separator in line]
-    if separator not in ",;" or not holding or any(line.startswith('"') for line in head):
+    holding = [line for line in head if separator in line and not line.startswith('"')]
+    if separator not in ",;" or not holding or any(f'"{separator}' in line for line in head):
         return False
-    text = "".join(holding)
-    if text.count(separator + " ") < text.count(separator) or f'{separator} "' in text:
+    text = re.sub(r"\d,\d{3}\b", "", "".join(holding))  # Such as 1,000 stand in sentences too.
+    if text.count(separator + " ") < max(1, text.count(separator)) or f'{separator} "' in text:
         return False
     columns = zip(*(line.split(separator) for line in holding), strict=False)
     names = {part for name in head[0].split(separator) for part in name_parts(name)}
-    has_header = len(names) <= 2 * head[0].count(separator) + 2 and bool(names & TEXT_NAMES)
+    is_short = len(names) <= 2 * (head[0].count(separator) + 1)
+    has_header = separator in head[0] and is_short and bool(names & TEXT_NAMES)
     return not has_header and not any(map(is_numeric, columns))
 
 
