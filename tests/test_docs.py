@@ -21,6 +21,7 @@ COMMAND = re.compile(
     r"^\$ ([^\n]*<<\s*'?(\w+)'?[^\n]*\n.*?^\2$|(?:[^\n]*\\\n)*[^\n]*)", re.M | re.S
 )
 RUNNABLE = ("rolevec", "printf", "cat")
+VERDICTS = ("rolevec diff", "rolevec judge")  # They exit with 1 when the texts differ.
 
 
 def examples(text):
@@ -52,7 +53,8 @@ def run_console(code, name, line):
                 capture_output=True,
                 encoding="utf-8",
             )
-            if done.returncode:
+            differs = done.returncode == 1 and command.startswith(VERDICTS) and not done.stderr
+            if done.returncode and not differs:
                 pytest.fail(f"{name}, after line {line}: {command}\n{done.stderr}", pytrace=False)
 
 

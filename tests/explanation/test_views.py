@@ -1,15 +1,17 @@
 import json
-import shutil
 import subprocess
 import sys
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from rich.cells import cell_len
 
 import rolevec
 from rolevec.composition.catalogue import NEEDS
 from rolevec.explanation.heat_map import MAX_WORDS, heat_map
+from tests.browser import DESKTOP, PHONE, browser, show
+
+__all__ = ["browser", "show"]
 
 A, B = "The bank paid the broker.", "The broker paid the bank."
 LONG = (
@@ -17,6 +19,7 @@ LONG = (
     "flour, and the qzxjvk children of the village carried heavy baskets from the river to town."
 )
 OTHER = "Two young women sold a horse to the king, but he never paid them, and they left. " * 4
+ON_SCREEN = f"e => (b => b.left >= 0 && b.right <= {PHONE})(e.getBoundingClientRect())"
 HOSTILE = ["<script>alert(1)</script>", "{{7*7}}", "[bold]", '"><img/src=x>', "</title>", "$x$"]
 
 
@@ -24,34 +27,6 @@ def flat(words):
     """Each is one word, however a tokeniser would cut it."""
     rest = [(word, word, "NOUN", 1, "obj") for word in words]
     return rolevec.Parse.from_rows([("see", "see", "VERB", 0, "root"), *rest])
-
-
-@pytest.fixture(scope="module")
-def browser(missing):
-    if not (chromium := shutil.which("chromium")):
-        missing("Chromium is absent. Install Debian's package chromium.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    """Open HTML at a phone's width. It must ask for nothing else, and log nothing."""
-    page, events, file = browser.new_page(), [], tmp_path / "page.html"
-    page.set_viewport_size({"width": 360, "height": 740})
-    for event in "console", "pageerror", "dialog":
-        page.on(event, lambda found: events.append(found))
-    page.on("request", lambda request: request.url == file.as_uri() or events.append(request))
-
-    def show(html):
-        file.write_text(html, encoding="utf-8-sig")
-        page.goto(file.as_uri())
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        return page
-
-    yield show
-    page.close()
-    assert events == []
 
 
 @pytest.mark.parametrize("composition", NEEDS)
@@ -89,6 +64,28 @@ def test_json_has_everything(model, run):
     assert "role-swap" in [difference["kind"] for difference in found["differences"]]
 
 
+def test_compact_json_is_small_and_still_adds_up(run):
+    out = run("compare", LONG, OTHER, "--compact").out
+    found = json.loads(out)
+    assert len(out) < 10_000 < len(run("compare", LONG, OTHER, "--json").out) / 10
+    total = sum(term["value"] for term in found["terms"]) + found["remainder"]
+    assert (len(found["terms"]), total) == (10, pytest.approx(found["score"]))
+
+
+def test_every_difference_is_listed_on_request(model, run):
+    a, b = f"{LONG} {A}", f"{LONG.replace('3', '4').replace('old', 'young').replace('not', '')} {B}"
+    differences = [f"   {found}" for found in model.explain(a, b).differences]
+    assert len(differences) > 3
+    assert "more; --all shows them)" in run("compare", a, b).out
+    assert "\n".join(["Differences", *differences, ""]) in run("compare", a, b, "--all").out
+
+
+def test_two_files_are_pointed_to_diff(run, tmp_path):
+    (file := tmp_path / "v1.txt").write_text(A)
+    assert f"rolevec diff {file} {file}" in run("compare", file, file).err
+    assert "rolevec diff" not in run("compare", file, "x" * 5000).err
+
+
 def test_json_has_null_for_no_score(run):
     found = json.loads(run("compare", A, "", "--json").out)
     assert (found["score"], found["remainder"], found["terms"]) == (None, None, [])
@@ -113,7 +110,7 @@ def test_the_command_imports_nothing_heavy():
 
 @pytest.mark.parametrize("composition", ["roles", "plf", "multiplicative"])
 def test_the_heat_map_adds_up_to_its_totals(model, composition):
-    heat = heat_map(model.explain(LONG, B, composition=composition, top=1)._pairs)
+    heat = heat_map(model.explain(LONG[:70], B, composition=composition, top=1)._pairs)
     cells = [[cell.value for cell in row] for row in heat.cells]
     assert heat.complete
     assert [sum(row) for row in cells] == pytest.approx(list(heat.rows.values()))
@@ -122,8 +119,9 @@ def test_the_heat_map_adds_up_to_its_totals(model, composition):
 
 def test_a_long_text_gives_a_page_of_bounded_size(model, show):
     page = show(model.explain(OTHER * 4, "dogs bark").to_html())
-    expect(page.locator("td[tabindex]")).to_have_count(MAX_WORDS * 2)
+    expect(page.locator(".rv-heat th[scope=row]")).to_have_count(MAX_WORDS + 1)
     expect(page.get_by_text("Only the words with the largest totals")).to_be_visible()
+    page.get_by_text("Who does what to whom").click()
     expect(page.get_by_text("more words")).to_be_visible()
 
 
@@ -132,10 +130,13 @@ def test_the_page_fits_a_phone(model, show, composition):
     why = model.explain(LONG, A, composition=composition)
     page = show(why.to_html())
     expect(page.locator("h1")).to_have_text(f"Score {why.score:z.3f}")
-    assert page.locator("svg path").count() == sum(len(parse.links) for parse in why.parses)
-    page.locator("td[tabindex]").last.focus()
-    box = page.get_by_role("tooltip").bounding_box()
-    assert 0 <= box["x"] < box["x"] + box["width"] <= 360
+    page.get_by_text("Who does what to whom").click()
+    arrows = page.locator("svg path[d^='M-3 -5']")
+    assert arrows.count() == sum(len(parse.links) for parse in why.parses)
+    assert page.evaluate(f"[...document.querySelectorAll('svg')].every({ON_SCREEN})")
+    for cell in page.get_by_role("radio").all()[::20]:
+        cell.focus()
+        assert page.get_by_role("tooltip").evaluate(ON_SCREEN)
 
 
 def test_a_cell_shows_its_factors_to_pointer_and_keyboard(model, show):
@@ -144,13 +145,42 @@ def test_a_cell_shows_its_factors_to_pointer_and_keyboard(model, show):
     details = page.get_by_role("tooltip")
     expect(page.get_by_text(str(why.differences[0]))).to_be_visible()
     expect(details).to_have_count(0)
-    page.locator("td[tabindex]").nth(2).hover()
+    for key in "Tab", "Tab":  # Past the arcs
+        page.keyboard.press(key)
+    expect(details).to_contain_text("lexical dog ⊗ cat")
+    page.keyboard.press("ArrowRight")
+    expect(details).to_contain_text("dogs × chase")
+    page.get_by_label("dogs × dogs").hover()
     expect(details).to_contain_text("structural CHASE_sᵀ·CHASE_o")
     expect(details).to_contain_text("lexical dog ⊗ dog: cosine 1.00")
-    page.mouse.move(0, 0)
-    for _ in range(3):  # Past the two sentences
+
+
+def test_paragraphs_have_their_differences_marked_in_sight_and_few_tab_stops(model, show):
+    shared = f"{LONG} {OTHER}"
+    page = show(model.explain(f"{shared} {A}", f"{shared} {B}").to_html(), DESKTOP)
+    for tag, words in ("del", ["bank", "broker"]), ("ins", ["broker", "bank"]):
+        expect(page.locator(f"{tag}.rv-decides")).to_have_text(words)
+        expect(page.locator(f"{tag}.rv-decides").last).to_be_in_viewport()
+    expect(page.get_by_text("swapped roles")).to_be_in_viewport()
+    for _ in range(3):
         page.keyboard.press("Tab")
-    expect(details).to_contain_text("lexical dog ⊗ cat")
+    assert page.evaluate("document.activeElement.tagName") == "BODY"
+
+
+def test_the_page_follows_dark_mode(model, show):
+    html, colours = model.explain(A, B).to_html(), "body => getComputedStyle(body).backgroundColor"
+    assert show(html).locator("body").evaluate(colours) == "rgb(255, 255, 255)"
+    assert show(html, scheme="dark").locator("body").evaluate(colours) == "rgb(20, 23, 28)"
+
+
+@pytest.mark.parametrize(
+    ("text", "from_the_left"),
+    [("הכלב רדף החתול", "החתול רדף הכלב"), ("We met דוד בן today", "We met בן דוד today")],
+)
+def test_words_are_drawn_in_their_own_direction(model, show, text, from_the_left):
+    words = show(model.parse(text)._repr_html_(), DESKTOP).locator("svg text:last-child").all()
+    words.sort(key=lambda word: word.bounding_box()["x"])
+    assert [word.text_content() for word in words] == from_the_left.split()
 
 
 @pytest.mark.parametrize("view", ["to_html", "_repr_html_"])

@@ -1,97 +1,53 @@
-"""`Explanation`: a score, and the terms that add up to it."""
+"""`Explanation`: the account of a score, as data, text or a page."""
 
-import math
-from collections.abc import Iterable
-from functools import cached_property
-from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
-
-from rolevec.assessment import Assessment
-from rolevec.composition.base import Composition
-from rolevec.composition.terms import Term
-from rolevec.errors import InputError
-from rolevec.explanation.pairs import JointPair, Pairs, Side
-from rolevec.syntax.parse import Parse, Word
-
-if TYPE_CHECKING:
-    from rolevec.differences.kinds import Difference
+from rolevec.explanation.account import Account
+from rolevec.explanation.summary import shortlist
 
 TOP = 50_000  # More terms than two sentences have
-ROUNDING = 1e-5  # What float32 may put between a score and the sum of its terms
+COMPACT_TERMS = 10
 
 
-class Explanation:
+class Explanation(Account):
     """Why two texts scored as they did. Make one with `Model.explain`.
 
     `terms`, the largest first, and `remainder` add up to `score`. `reason` says why the score is
     NaN, or why no terms account for it.
     """
 
-    score: float
-    terms: tuple[Term, ...]
-    remainder: float
-    reason: str | None
-    unknown_words: tuple[str, ...]
-    backed_off: tuple[str, ...]
-    parses: tuple[Parse, Parse]
-    _pairs: Pairs | None
-    _opposites: tuple[tuple[str, str], ...]
+    def to_dict(self, *, compact: bool = False) -> dict[str, Any]:
+        """Every attribute as plain data, which takes megabytes for two paragraphs.
 
-    def __init__(
-        self,
-        composition: Composition,
-        a: Parse,
-        b: Parse,
-        top: int,
-        opposites: Iterable[tuple[str, str]],
-    ) -> None:
-        if not isinstance(top, Integral) or top < 0:
-            raise InputError(f"top is {top!r}. Give the number of terms to list, from 0 up.")
-        result = _assessed(composition, a, b)
-        self.parses, self._opposites = (a, b), tuple(opposites)
-        self.score, self.reason = result.score, result.reason
-        self.unknown_words, self.backed_off = result.unknown_words, result.backed_off
-        self._pairs = pairs = None if self.reason else _paired(composition, a, b, self.score)
-        self.terms = pairs.largest(top) if pairs else ()
-        exact = pairs is not None and abs(pairs.total() - self.score) < ROUNDING
-        if pairs and exact and len(self.terms) == len(pairs):
-            self.remainder = 0.0
+        The `compact` form, for a service's reply, has the ten largest terms with their parts'
+        labels, and a remainder for all the others. It leaves out the parses and the totals.
+
+        >>> import rolevec
+        >>> why = rolevec.load(fast=True).explain("Dogs chase cats.", "Cats chase dogs.")
+        >>> list(why.to_dict(compact=True)["terms"][0])
+        ['value', 'left', 'right']
+        """
+        if compact:
+            terms, remainder = shortlist(self.terms, self.remainder, COMPACT_TERMS)
+            listed = [
+                {"value": term.value, "left": term.left.label, "right": term.right.label}
+                for term in terms
+            ]
         else:
-            self.remainder = self.score - math.fsum(term.value for term in self.terms)
-        if not exact and not self.reason:
-            self.reason = (
-                "This composition's parts do not add up to its vector. The remainder is the gap."
-                if pairs
-                else "This composition offers no parts, so the whole score is the remainder."
-            )
-
-    @cached_property
-    def differences(self) -> "tuple[Difference, ...]":
-        from rolevec.differences.find import differences
-
-        return differences(*self.parses, opposites=self._opposites)
-
-    @cached_property
-    def by_word(self) -> tuple[dict[Word, float], dict[Word, float]]:
-        """For each text, its words' shares of the score. Terms that were not listed count too."""
-        return self._pairs.by_word() if self._pairs else ({}, {})
-
-    @cached_property
-    def by_role(self) -> dict[tuple[str, str], float]:
-        """The total for each pair of a role in the first text and one in the second."""
-        return self._pairs.by_role() if self._pairs else {}
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
+            listed, remainder = [term.to_dict() for term in self.terms], self.remainder
+        summary = {
             "score": self.score,
             "reason": self.reason,
-            "terms": [term.to_dict() for term in self.terms],
-            "remainder": self.remainder,
+            "terms": listed,
+            "remainder": remainder,
             "differences": [difference.to_dict() for difference in self.differences],
             "unknown_words": list(self.unknown_words),
             "backed_off": list(self.backed_off),
+        }
+        return summary if compact else summary | self._details()
+
+    def _details(self) -> dict[str, Any]:
+        return {
             "parses": [parse.to_dict() for parse in self.parses],
             "by_word": [
                 [{"index": w.index, "text": w.text, "value": value} for w, value in side.items()]
@@ -121,17 +77,3 @@ class Explanation:
 
     def __repr__(self) -> str:
         return f"<Explanation of {self.score:.3f} in {len(self.terms):,} terms>"
-
-
-def _assessed(composition: Composition, a: Parse, b: Parse) -> Assessment:
-    """By the very steps of `similarity`, so that the scores agree to the last bit."""
-    parses = [a] if a is b else [a, b]
-    scores, [guesses] = composition.compare(parses, np.array([0]), np.array([len(parses) - 1]))
-    return Assessment.of(float(scores[0]), *guesses)
-
-
-def _paired(composition: Composition, a: Parse, b: Parse, score: float) -> Pairs | None:
-    if term := composition.joint_term(a, b, score):
-        return JointPair(term)
-    left, right = composition.parts(a), composition.parts(b)
-    return Pairs(Side.unit(left), Side.unit(right)) if left and right else None

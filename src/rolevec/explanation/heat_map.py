@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rolevec.composition.terms import Term
 from rolevec.explanation.pairs import Pairs, Side
-from rolevec.explanation.terms import Term
 from rolevec.syntax.parse import Word
 
-MAX_WORDS = 40  # Of each text: those with the largest totals
+MAX_WORDS = 16  # Of each text: those with the largest totals
 MAX_TERMS = 3  # Of each cell
 
 
@@ -27,6 +27,16 @@ class HeatMap(NamedTuple):
     @property
     def peak(self) -> float:
         return max((abs(cell.value) for row in self.cells for cell in row), default=0.0)
+
+    @property
+    def digits(self) -> int:
+        """The shares of a paragraph's words are small."""
+        return 2 if self.peak >= 0.1 else 3
+
+    @property
+    def floor(self) -> float:
+        """Smaller cells would only hide the large ones."""
+        return 0.005 if self.digits == 2 else max(round(self.peak / 8, 3), 0.001)
 
 
 def heat_map(pairs: Pairs) -> HeatMap:

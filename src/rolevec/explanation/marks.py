@@ -13,6 +13,10 @@ Span = tuple[int, int]
 # A number or a word, or else one character as a reader sees it, such as a compound emoji
 _TOKEN = regex.compile(r"\d+(?:[.,:]\d+)+|(?:(?=\w)\X)+(?:['’]\w+)?|(?=\S)\X")
 _PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
+# Control codes, overrides of the writing direction and lone surrogates would not stay text.
+_UNPRINTABLE = regex.compile(
+    "[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+)
 
 
 class Mark(IntEnum):
@@ -69,6 +73,26 @@ def pieces(text: str, differing: Iterable[Span] = (), deciding: Iterable[Span] =
         found.append(Piece(text[start:end], mark))
         start = end
     return found
+
+
+def abridged(found: Sequence[Piece], context: int = 120, most: int = 200) -> list[Piece]:
+    """The first `most` pieces, with the middle of each long one left out."""
+    kept = []
+    for text, mark in found[:most]:
+        if len(text) > 3 * context:
+            opening, ending = text[:context].rsplit(" ", 1)[0], text[-context:].split(" ", 1)[-1]
+            text = f"{opening} […] {ending}"
+        kept.append(Piece(text, mark))
+    return kept + [Piece(" […]", Mark.NONE)] * (len(found) > most)
+
+
+def visible(text: object) -> str:
+    r"""A text with its control codes spelt out. Tabs and line breaks stay.
+
+    >>> print(visible("in \x1b[31mred"))
+    in \x1b[31mred
+    """
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
 def _words(text: str) -> tuple[list[str], list[Span]]:

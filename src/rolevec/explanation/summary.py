@@ -1,12 +1,9 @@
 """The wording that the terminal and the page share."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from rolevec.explanation.terms import Factor, Term
-
-if TYPE_CHECKING:
-    from rolevec.explanation.explanation import Explanation
+from rolevec.composition.terms import Factor, Term
 
 
 class Shortlist(NamedTuple):
@@ -14,13 +11,13 @@ class Shortlist(NamedTuple):
     remainder: float  # The score less these terms
 
 
-def shortlist(why: "Explanation", count: int) -> Shortlist:
-    terms = [term for term in why.terms[:count] if term.value]
-    return Shortlist(terms, why.remainder + sum(term.value for term in why.terms[count:]))
+def shortlist(terms: Sequence[Term], remainder: float, count: int) -> Shortlist:
+    listed = [term for term in terms[:count] if term.value]
+    return Shortlist(listed, remainder + sum(term.value for term in terms[count:]))
 
 
-def guesses(why: "Explanation") -> list[str]:
-    kinds = {"Unknown words": why.unknown_words, "Backed off": why.backed_off}
+def guesses(unknown_words: Sequence[str], backed_off: Sequence[str]) -> list[str]:
+    kinds = {"Unknown words": unknown_words, "Backed off": backed_off}
     return [f"{name}: {_some(items)}" for name, items in kinds.items() if items]
 
 

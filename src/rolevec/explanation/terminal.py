@@ -3,52 +3,59 @@
 import math
 import textwrap
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from rich.cells import cell_len, set_cell_size
 
+from rolevec.composition.terms import JointTerm, Term
+from rolevec.explanation.account import Account
+from rolevec.explanation.marks import visible
 from rolevec.explanation.summary import guesses, reading, shortlist
-from rolevec.explanation.terms import JointTerm, Term
 from rolevec.syntax.derivation import VERB_SLOTS
 from rolevec.syntax.parse import Parse, Word
 from rolevec.syntax.printing import clipped
 
-if TYPE_CHECKING:
-    from rolevec.explanation.explanation import Explanation
-
 WIDTH, HEIGHT = 80, 23
 LABEL = 27  # The widest that a column of parts can be
 MOST_TERMS = 8
+MOST_DIFFERENCES = 3
 
 
-def screen(why: "Explanation") -> str:
+def screen(why: Account, *, all_differences: bool = False) -> str:
+    """It fits `WIDTH` and `HEIGHT`, unless all the differences are wanted, each in full."""
     lines = [f"Score {why.score:z.3f}" if math.isfinite(why.score) else "No score", ""]
     for name, parse in zip("AB", why.parses, strict=True):
         lines += [f"{name}  {parse.text}", *_first(2, [f"   {line}" for line in _events(parse)])]
-    if why.differences:
-        lines += ["", "Differences", *_first(3, [f"   {found}" for found in why.differences])]
-    end = textwrap.wrap(why.reason or "", WIDTH, max_lines=2) + guesses(why)
+    differences = [f"   {found}" for found in why.differences]
+    if differences:
+        lines += ["", "Differences"]
+    listed = slice(len(lines), len(lines) + min(len(differences), MOST_DIFFERENCES))
+    lines += _first(MOST_DIFFERENCES, differences, "; --all shows them")
+    end = textwrap.wrap(why.reason or "", WIDTH, max_lines=2) + guesses(
+        why.unknown_words, why.backed_off
+    )
     if math.isfinite(why.score):
         lines += ["", *_table(why, HEIGHT - len(lines) - len(end) - 3)]
     gap = [""] * bool(end and len(lines) + len(end) < HEIGHT)
-    return "\n".join(clipped(line, WIDTH) for line in lines + gap + end)
+    lines = [clipped(line, WIDTH) for line in lines + gap + end]
+    if all_differences:
+        lines[listed] = [visible(" ".join(line.splitlines())) for line in differences]
+    return "\n".join(lines)
 
 
 def _events(parse: Parse) -> Iterator[str]:
     """Who did what to whom: each verb with its arguments."""
-    links = parse.links
-    negated = {link.head for link in links if link.role == "negation"}
     verbs: dict[Word, list[str]] = {}
-    for head, role, dependent in links:
+    for head, role, dependent in parse.links:
         if role in VERB_SLOTS:
             verbs.setdefault(head, []).append(f"{role} {dependent}")
+    negated = parse.negated
     for verb, arguments in verbs.items():
-        yield f"{'not ' * (verb in negated)}{verb.lemma}: {', '.join(arguments)}"
+        yield f"{'not ' * (verb.index in negated)}{verb.lemma}: {', '.join(arguments)}"
 
 
-def _table(why: "Explanation", room: int) -> list[str]:
+def _table(why: Account, room: int) -> list[str]:
     """`room` is the number of lines between the heading and the remainder."""
-    terms, remainder = shortlist(why, max(min(room, MOST_TERMS), 1))
+    terms, remainder = shortlist(why.terms, why.remainder, max(min(room, MOST_TERMS), 1))
     last = f"{remainder:+z7.3f}  remainder"
     if not terms:
         return [last]
@@ -69,10 +76,10 @@ def _row(term: Term, left: int, right: int) -> str:
     return f"{term.value:+z7.3f}  {labels}  {term.cosine:z6.2f}{words}"
 
 
-def _first(count: int, lines: list[str]) -> list[str]:
+def _first(count: int, lines: list[str], hint: str = "") -> list[str]:
     if len(lines) <= count:
         return lines
-    more = f" (and {len(lines) - count:,} more)"
+    more = f" (and {len(lines) - count:,} more{hint})"
     return [*lines[: count - 1], clipped(lines[count - 1], WIDTH - len(more)) + more]
 
 

@@ -1,107 +1,148 @@
-"""A parse as HTML: its words in a line, with an arc from each head to each dependent."""
+"""A parse as HTML: its words in lines, with an arc from each head to each dependent.
 
+Each word is a picture of its own, with the parts of the arcs that lie over it. So the drawing
+wraps like text at any width, and an arc that leaves one line goes on in the next.
+"""
+
+import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from jinja2 import Environment
 from rich.cells import cell_len
 
-from rolevec.syntax.links import Arc
 from rolevec.syntax.printing import clipped
+from rolevec.syntax.tree import Arc
 
 MAX_WORDS = 150
 MAX_LETTERS = 30
 # In pixels. The font is monospaced, so widths are known without measuring.
-WORD_LETTER, ROLE_LETTER, GAP, LEVEL = 9.1, 6.7, 10, 19
-# Okabe and Ito's colours, which colour-blind readers can tell apart. Other roles are grey.
-COLOURS = {"agent": "#0072b2", "patient": "#c25400", "recipient": "#007a5a"}
+WORD_LETTER, ROLE_LETTER, GAP, LEVEL, CORNER = 9.1, 6.7, 10, 19, 6
+# Okabe and Ito's colours, which colour-blind readers can tell apart, unless the page has its own.
+COLOURS = {
+    "agent": "var(--rv-blue,#0072b2)",
+    "patient": "var(--rv-amber,#c25400)",
+    "recipient": "var(--rv-green,#007a5a)",
+}
 
 _TEMPLATE = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string("""\
-<div class="rolevec-parse tex2jax_ignore mathjax_ignore" tabindex="0" style="display:flex;\
-flex-wrap:wrap;align-items:flex-end;overflow-x:auto;background:#fff;color:#1b1f24;\
-font:15px ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace">
-{% for width, floor, words, curves in groups %}
-<svg viewBox="0 0 {{ width }} {{ floor + 24 }}" text-anchor="middle" style="flex:none;height:auto;\
-width:{{ width }}px;max-width:100%;min-width:{{ width * 3 // 4 }}px">
-  {% for role, start, end, rise in curves %}
-  {% set colour, turn = colours.get(role, grey), 6 if end > start else -6 %}
-  <path d="M{{ start }} {{ floor }}v{{ 6 - rise }}q0 -6 {{ turn }} -6H{{ end - turn }}\
-q{{ turn }} 0 {{ turn }} 6V{{ floor }}m-3 -5l3 5l3 -5" fill="none" stroke="{{ colour }}" \
-stroke-width="{{ 1.6 if role in colours else 0.8 }}"/>
-  <text x="{{ (start + end) / 2 }}" y="{{ floor - rise - 4 }}" font-size="11" \
-fill="{{ colour }}">{{ role }}</text>
+<div class="rolevec-parse tex2jax_ignore mathjax_ignore" dir="{{ direction }}" style="display:flex;\
+flex-wrap:wrap;align-items:flex-end;row-gap:8px;background:var(--rv-paper,#fff);\
+color:var(--rv-ink,#1b1f24);font:15px ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace">
+{% for word in words %}
+<svg viewBox="{{ -word.width / 2 }} {{ -word.height }} {{ word.width }} {{ word.height + 24 }}" \
+text-anchor="middle" style="flex:none;width:{{ word.width }}px;height:{{ word.height + 24 }}px">
+  {% for stroke in word.strokes %}
+  <path d="{{ stroke.path }}" transform="scale({{ -1 if direction == "rtl" else 1 }} 1)" \
+style="fill:none;stroke:{{ colours.get(stroke.role, grey) }}" \
+stroke-width="{{ 1.6 if stroke.role in colours else 0.8 }}"/>
   {% endfor %}
-  {% for text, x in words %}
-  <text x="{{ x }}" y="{{ floor + 16 }}" fill="currentColor">{{ text }}</text>
+  {% for stroke in word.strokes if stroke.named %}
+  <text y="{{ -stroke.rise - 5 }}" font-size="11" stroke-width="3" paint-order="stroke" \
+style="fill:{{ colours.get(stroke.role, grey) }};stroke:var(--rv-paper,#fff)">\
+{{ stroke.role }}</text>
   {% endfor %}
+  <text y="16" fill="currentColor" style="unicode-bidi:plaintext">{{ word.text }}</text>
 </svg>
 {% endfor %}
-{% if hidden %}<span>… and {{ "{:,}".format(hidden) }} more words</span>{% endif %}
+{% if hidden %}<bdi>… and {{ "{:,}".format(hidden) }} more words</bdi>{% endif %}
 </div>""")
 
 
-class Curve(NamedTuple):
+class Stroke(NamedTuple):
+    """What lies over one word of one arc. The word's middle is at (0, 0)."""
+
     role: str
-    start: int
-    end: int
     rise: int
+    path: str
+    named: bool  # The role is written where the arc ends.
 
 
-class Group(NamedTuple):
+class Drawn(NamedTuple):
+    text: str
     width: int
-    floor: int
-    words: list[tuple[str, int]]
-    curves: list[Curve]
+    height: int
+    strokes: list[Stroke]
 
 
 def draw(texts: Sequence[str], arcs: Sequence[Arc]) -> str:
     """It needs no script and no style sheet, so that notebooks and pages can both hold it."""
     shown = [clipped(text, MAX_LETTERS) for text in texts[:MAX_WORDS]]
-    drawn = [(h, _short(role), d) for h, role, d in arcs if max(h, d) < len(shown)]
-    groups = [
-        _laid_out({i: shown[i] for i in span}, [arc for arc in drawn if arc[0] in span])
-        for span in _spans(shown, drawn)
+    directions = [_direction(text) for text in shown]
+    direction = next(filter(None, directions), "ltr")
+    order = list(_reading_order(directions, direction))
+    place = {word: at for at, word in enumerate(order)}
+    placed = [
+        (place[head], _short(role), place[dependent])
+        for head, role, dependent in arcs
+        if max(head, dependent) < len(shown) and head != dependent
     ]
-    hidden = len(texts) - len(shown)
-    return _TEMPLATE.render(groups=groups, hidden=hidden, colours=COLOURS, grey="#667080")
+    rises = _rises(placed)
+    return _TEMPLATE.render(
+        words=[_drawn(shown[word], at, rises) for at, word in enumerate(order)],
+        direction=direction,
+        hidden=len(texts) - len(shown),
+        colours=COLOURS,
+        grey="var(--rv-quiet,#667080)",
+    )
 
 
 def _short(role: str) -> str:
     return "det" if role == "determiner" else clipped(role, MAX_LETTERS)  # Articles are short.
 
 
-def _spans(texts: Sequence[str], arcs: Sequence[Arc]) -> Iterator[range]:
-    """A line may break after a sentence, unless an arc passes there.
+def _direction(word: str) -> str | None:
+    directions = {"L": "ltr", "R": "rtl", "AL": "rtl"}
+    return next(filter(None, map(directions.get, map(unicodedata.bidirectional, word))), None)
 
-    >>> list(_spans(["Dogs", "bark", ".", "Why"], [(1, "agent", 0)]))
-    [range(0, 3), range(3, 4)]
+
+def _reading_order(directions: Sequence[str | None], base: str) -> Iterator[int]:
+    """Words that run against the line, such as a Hebrew name in English, are laid out backwards.
+
+    >>> list(_reading_order(["ltr", "rtl", None, "rtl", None], "ltr"))
+    [0, 3, 2, 1, 4]
     """
-    passed = {gap for h, _, d in arcs for gap in range(min(h, d), max(h, d))}
-    start = 0
-    for word, text in enumerate(texts):
-        if word == len(texts) - 1 or (text in (".", "!", "?") and word not in passed):
-            yield range(start, start := word + 1)
+    for with_line, group in groupby(range(len(directions)), lambda at: directions[at] == base):
+        run = list(group)
+        against = [] if with_line else [at for at in run if directions[at]]
+        if against:
+            first, last = against[0], against[-1]
+            run = [first + last - at if first <= at <= last else at for at in run]
+        yield from run
 
 
-def _laid_out(texts: dict[int, str], arcs: Sequence[Arc]) -> Group:
-    centres: dict[int, int] = {}
-    edge = 0.0
-    for word, text in texts.items():
-        half = (cell_len(text) * WORD_LETTER + GAP) / 2
-        room = [
-            centres[min(h, d)] + cell_len(role) * ROLE_LETTER + 2 * GAP
-            for h, role, d in arcs
-            if min(h, d) < max(h, d) == word
-        ]
-        centres[word] = round(max([edge + half, *room]))
-        edge = centres[word] + half
-    levels = dict.fromkeys(texts, 0)  # The highest arc over the gap after each word
-    curves = []
+def _rises(arcs: Sequence[Arc]) -> dict[Arc, int]:
+    """Each arc's height: above the shorter ones that it spans, and above their names."""
+    gaps: dict[int, int] = {}  # The highest level over the gap after each word
+    names: dict[int, int] = {}  # The highest level that is named over each word
+    rises = {}
     for head, role, dependent in sorted(arcs, key=lambda arc: abs(arc[0] - arc[2])):
-        gaps = range(min(head, dependent), max(head, dependent))
-        level = 1 + max((levels[gap] for gap in gaps), default=0)
-        levels |= dict.fromkeys(gaps, level)
-        start = centres[head] + (6 if dependent > head else -6)  # Clear of arrows that end here
-        curves.append(Curve(role, start, centres[dependent], level * LEVEL - 5))
-    floor = LEVEL * max(levels.values()) + 12 * bool(arcs)
-    return Group(round(edge), floor, [(texts[i], x) for i, x in centres.items()], curves)
+        spanned = range(min(head, dependent), max(head, dependent))
+        level = 1 + max(names.get(dependent, 0), *(gaps.get(gap, 0) for gap in spanned))
+        gaps |= dict.fromkeys(spanned, level)
+        names[dependent] = level
+        rises[head, role, dependent] = level * LEVEL - 5
+    return rises
+
+
+def _drawn(text: str, at: int, rises: dict[Arc, int]) -> Drawn:
+    over = {arc: rise for arc, rise in rises.items() if min(arc[::2]) <= at <= max(arc[::2])}
+    name_widths = [cell_len(role) * ROLE_LETTER for _, role, dependent in over if dependent == at]
+    width = round(max([cell_len(text) * WORD_LETTER, 2 * GAP * bool(over), *name_widths]) + GAP)
+    strokes = [
+        Stroke(role, rise, _path(head - at, dependent - at, rise, width), dependent == at)
+        for (head, role, dependent), rise in over.items()
+    ]
+    return Drawn(text, width, max(over.values(), default=-16) + 16, strokes)
+
+
+def _path(head: int, dependent: int, rise: int, width: int) -> str:
+    """`head` and `dependent` count from this word. An arc leaves beside the arrows that arrive."""
+    side = 1 if head + dependent > 0 else -1  # Where the arc's other end lies
+    upwards = f"V{CORNER - rise}q0 {-CORNER} {side * CORNER} {-CORNER}H{side * width / 2}"
+    if dependent == 0:
+        return f"M-3 -5L0 0L3 -5M0 0{upwards}"
+    if head == 0:
+        return f"M{side * CORNER} 0{upwards}"
+    return f"M{-width / 2} {-rise}h{width}"
