@@ -52,6 +52,8 @@ class FrontEnd:
 
     def _load(self) -> Parser:
         source, language = self._source or self._folder.parser, self._folder.language.code
+        if source is None and self._folder.network:
+            return self._folder.network
         if source is None:
             raise InputError(
                 f"This model is for the language {language!r} and has no parser. "

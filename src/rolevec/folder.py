@@ -1,4 +1,4 @@
-"""A model folder: a manifest, a language file, one file for each component, and a parser."""
+"""A model folder: a manifest, a language file, one file for each component, a parser or network."""
 
 import hashlib
 import json
@@ -13,13 +13,16 @@ from typing import Any
 from rolevec.atomic import replacing_folder
 from rolevec.errors import InputError, StrPath
 from rolevec.formats.components import Component
-from rolevec.syntax.language import read_language
-from rolevec.syntax.parser import ParserSource
+from rolevec.syntax.language import ENGLISH, read_language
+from rolevec.syntax.parser import NETWORK, ParserSource
+from rolevec.syntax.transformer import GRAPH, Transformer
 
-FORMAT = 1
+FORMAT = 2  # It added the network. A folder without one is still written in format 1.
 MANIFEST = "model.json"
 LANGUAGE = "language.toml"
 PARSER = "parser"
+# The two bundled models share one folder and most of its files. The fast one has MANIFEST.
+DEFAULT_MANIFEST = "default.json"
 # What file managers and Python leave in folders
 _STRAY = re.compile(
     r"(^|/)(\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.ini|\.directory|__pycache__/.*)$", re.IGNORECASE
@@ -29,9 +32,9 @@ _STRAY = re.compile(
 class Folder:
     """Sizes are checked on opening, and each file's hash when it is first used."""
 
-    def __init__(self, path: StrPath) -> None:
+    def __init__(self, path: StrPath, manifest: str = MANIFEST) -> None:
         self.path = Path(path).absolute()
-        self.manifest = _read_manifest(Path(path))
+        self.manifest = _read_manifest(Path(path), manifest)
         listed: dict[str, dict[str, Any]] = self.manifest["files"]
         self.files = {name: entry for name, entry in listed.items() if not _STRAY.search(name)}
         for name, entry in self.files.items():
@@ -55,17 +58,23 @@ class Folder:
 
     @property
     def components(self) -> dict[str, dict[str, Any]]:
-        return {name: entry for name, entry in self.files.items() if name.endswith(".safetensors")}
+        return {name: entry for name, entry in self.files.items() if _is_component(name)}
+
+    @property
+    def has_network(self) -> bool:
+        return f"{NETWORK}/{GRAPH}" in self.files
+
+    @cached_property
+    def network(self) -> Transformer | None:
+        """It gives `roles` its word vectors, and parses unless something else is to."""
+        return Transformer(self._checked_folder(NETWORK)) if self.has_network else None
 
     @cached_property
     def parser(self) -> str | Path | None:
         """The folder's own copy of a pipeline, the name of an installed one, or nothing."""
         if self.manifest["parser"] != PARSER:
             return self.manifest["parser"]  # type: ignore[no-any-return]
-        for name in self.files:
-            if name.startswith(f"{PARSER}/"):
-                self.checked(name)
-        return self.path / PARSER
+        return self._checked_folder(PARSER)
 
     @property
     def parser_fingerprint(self) -> str | None:
@@ -84,12 +93,23 @@ class Folder:
             raise self.damaged(f"{name} has changed")
         return self.path / name
 
+    def _checked_folder(self, folder: str) -> Path:
+        for name in self.files:
+            if name.startswith(f"{folder}/"):
+                self.checked(name)
+        return self.path / folder
+
     def copy_components(self, target: Path) -> None:
         for name in self.components:
+            (target / name).parent.mkdir(exist_ok=True)
             shutil.copyfile(self.checked(name), target / name)
 
     def damaged(self, cause: str) -> InputError:
         return _damaged(cause, self.path)
+
+
+def bundled_folder(*, fast: bool) -> Folder:
+    return Folder(ENGLISH, MANIFEST)
 
 
 @contextmanager
@@ -112,15 +132,19 @@ def writing_folder(
         )
 
 
-def write_manifest(folder: Path, **manifest: Any) -> None:
+def write_manifest(
+    folder: Path, file_name: str = MANIFEST, *, without: str | None = None, **manifest: Any
+) -> None:
+    """List the model's files in `folder`, less those of the subfolder `without`."""
     files = {
         name: {"bytes": file.stat().st_size, "sha256": _digest(file)}
         for name, file in _files(folder)
-        if name.endswith(".safetensors") or name.startswith(f"{PARSER}/")
+        if (_is_component(name) or name.startswith(f"{PARSER}/")) and name.split("/")[0] != without
     }
+    version = FORMAT if f"{NETWORK}/{GRAPH}" in files else 1
     language = read_language(folder / LANGUAGE).code
-    content = {"format": FORMAT, "language": language, **manifest, "files": files}
-    (folder / MANIFEST).write_bytes(json.dumps(content, indent=2).encode() + b"\n")
+    content = {"format": version, "language": language, **manifest, "files": files}
+    (folder / file_name).write_bytes(json.dumps(content, indent=2).encode() + b"\n")
 
 
 def check_target(path: StrPath) -> None:
@@ -151,6 +175,10 @@ def digest_of(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
 
 
+def _is_component(name: str) -> bool:
+    return name.endswith(".safetensors") or name.startswith(f"{NETWORK}/")
+
+
 def _files(folder: Path) -> list[tuple[str, Path]]:
     files = filter(Path.is_file, folder.rglob("*"))
     named = ((file.relative_to(folder).as_posix(), file) for file in files)
@@ -162,17 +190,17 @@ def _digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _read_manifest(folder: Path) -> dict[str, Any]:
-    if not (folder / MANIFEST).is_file():
-        cause = f"It has no {MANIFEST}" if folder.is_dir() else "There is no such folder"
+def _read_manifest(folder: Path, name: str = MANIFEST) -> dict[str, Any]:
+    if not (folder / name).is_file():
+        cause = f"It has no {name}" if folder.is_dir() else "There is no such folder"
         raise InputError(f"{cause}. Give a folder that `rolevec train` or `save` wrote.", folder)
     try:
-        manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
+        manifest: dict[str, Any] = json.loads((folder / name).read_bytes())
         newer = manifest["format"] > FORMAT
         sound = newer or (
             isinstance(manifest["settings"], dict)
             and isinstance(manifest["parser"], str | None)
-            and all(_is_entry(name, entry) for name, entry in manifest["files"].items())
+            and all(_is_entry(file, entry) for file, entry in manifest["files"].items())
         )
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         newer = sound = False
@@ -180,7 +208,7 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
         message = f"It has format {manifest['format']}, which needs a newer rolevec. Upgrade it."
         raise InputError(message, folder)
     if not sound:
-        raise _damaged(f"{MANIFEST} cannot be read", folder)
+        raise _damaged(f"{name} cannot be read", folder)
     return manifest
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from rolevec.composition.base import Compared, Composed, Composition
 from rolevec.composition.catalogue import Catalogue
 from rolevec.composition.choice import Choice, users_composition
 from rolevec.composition.lexicon import Entries
-from rolevec.composition.roles import Roles
 from rolevec.composition.settings import Settings
 from rolevec.differences.find import differences
 from rolevec.differences.kinds import Difference
@@ -26,7 +25,7 @@ from rolevec.errors import InputError, StrPath
 from rolevec.explanation.explanation import TOP, Explanation
 from rolevec.explanation.rerank import Ranked, reranked
 from rolevec.fingerprint import fingerprint
-from rolevec.folder import Folder, parser_fingerprint, writing_folder
+from rolevec.folder import Folder, bundled_folder, parser_fingerprint, writing_folder
 from rolevec.inputs import Text, as_pairs, as_text, as_texts
 from rolevec.parallel import WORTH_WORKERS, batched, mapped
 from rolevec.spaces.space import Space
@@ -61,9 +60,9 @@ def load(
 
     Args:
         folder: The model's folder. Leave it out for the bundled model.
-        fast: Take the bundled model that has static word vectors.
+        fast: Take the bundled model that has static word vectors, in place of the network.
         parser: A spaCy pipeline, its name or its folder, in place of the model's own parser.
-        structure: The dial of `roles`, from 0 (only words count) to 1 (only links do).
+        structure: The dial of `roles`, from 0 (only words count) to 1 (links dominate).
         opposites: Pairs of words that `differences` should know besides its own.
 
     Returns:
@@ -72,7 +71,9 @@ def load(
     >>> load(fast=True, structure=0.8).settings["roles"]["structure"]
     0.8
     """
-    opened = Folder(ENGLISH if folder is None else folder)
+    if fast and folder is not None:
+        raise InputError("`fast` chooses a bundled model. Leave it out when you name a folder.")
+    opened = bundled_folder(fast=fast) if folder is None else Folder(folder)
     try:
         settings = Settings().changed(opened.manifest["settings"])
     except InputError as error:
@@ -81,7 +82,7 @@ def load(
         settings = settings.changed({"roles": {"structure": structure}})
     pipeline = located(parser) if isinstance(parser, str | os.PathLike) else parser
     pairs = tuple((normal_form(str(a)), normal_form(str(b))) for a, b in as_pairs(opposites))
-    return Model(opened, settings, pipeline, pairs, fast=fast)
+    return Model(opened, settings, pipeline, pairs)
 
 
 class Origin(NamedTuple):
@@ -121,10 +122,10 @@ class Model:
         settings: Settings,
         parser: ParserSource | None,
         opposites: Opposites,
-        *,
-        fast: bool = False,
     ) -> None:
-        self.origin = Origin(None if folder.path == ENGLISH else folder.path, fast, parser)
+        is_bundled = folder.path == ENGLISH
+        fast = is_bundled and not folder.has_network
+        self.origin = Origin(None if is_bundled else folder.path, fast, parser)
         self.opposites = opposites
         self._folder, self._settings = folder, settings
         self._catalogue = Catalogue(folder, settings)
@@ -273,8 +274,8 @@ class Model:
 
     def with_settings(self, **changes: Any) -> "Model":
         """A copy with other settings, as in `with_settings(plf={"rescale": True})`."""
-        settings, origin = self._settings.changed(changes), self.origin
-        copy = Model(self._folder, settings, origin.parser, self.opposites, fast=origin.fast)
+        settings = self._settings.changed(changes)
+        copy = Model(self._folder, settings, self.origin.parser, self.opposites)
         copy._front_end = self._front_end
         return copy
 
@@ -336,7 +337,7 @@ class Model:
         is_live = not isinstance(self.origin.parser, str | Path | None)
         if workers is None and (is_live or (parsed and not costly)):
             workers = 1
-        worth = WORTH_WORKERS_IF_COSTLY if costly else WORTH_WORKERS
+        worth = WORTH_WORKERS_IF_COSTLY if costly or self.has_network else WORTH_WORKERS
         return mapped(partial(job, self), chain(first, batches), workers, scheduler, worth)
 
     def composer(self, choice: Choice = None, structure: float | None = None) -> Composition:
@@ -348,9 +349,13 @@ class Model:
         return users_composition(choice, self)
 
     def word_vectors(self, lemmas: Iterable[str], pos: str) -> Entries:
-        """The `vectors` that `roles` has for words out of context, and which are `known`."""
-        lexicon = cast(Roles, self.composer("roles")).lexicon
-        return lexicon.look_up([(lemma, lemma, pos) for lemma in lemmas])
+        """The `vectors` of words out of context, and which are `known`."""
+        return self._catalogue.static_lexicon.look_up([(lemma, lemma, pos) for lemma in lemmas])
+
+    @property
+    def has_network(self) -> bool:
+        """Whether `roles` reads words in context. Such scores want thresholds of their own."""
+        return self._folder.has_network
 
     @property
     def dim(self) -> int:
@@ -470,9 +475,8 @@ def _reopened(
 def _opened(origin: Origin, settings: str, opposites: Opposites, saved_fingerprint: str) -> Model:
     # A setting that the pickle lacks has its default, whatever the folder says of it today.
     saved = Settings().changed(json.loads(settings))
-    model = Model(
-        Folder(origin.folder or ENGLISH), saved, origin.parser, opposites, fast=origin.fast
-    )
+    folder = Folder(origin.folder) if origin.folder else bundled_folder(fast=origin.fast)
+    model = Model(folder, saved, origin.parser, opposites)
     lives_on = origin.folder is None and saved_fingerprint == FIRST_BUNDLED
     if saved_fingerprint != model.fingerprint and not lives_on:
         raise InputError("The model has changed since it was loaded. Load it again.", origin.folder)

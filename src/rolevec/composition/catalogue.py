@@ -15,11 +15,15 @@ from rolevec.composition.matrices import Functors
 from rolevec.composition.multiplicative import Multiplicative
 from rolevec.composition.pieces import PieceLexicon
 from rolevec.composition.plf import PLF
+from rolevec.composition.role_context import NetworkWords
+from rolevec.composition.role_settings import RolesSettings
+from rolevec.composition.role_words import StaticWords, WordSource
 from rolevec.composition.roles import Roles
 from rolevec.composition.settings import Settings
 from rolevec.errors import InputError, check_choice
 from rolevec.formats.components import Component
 from rolevec.syntax.language import Language
+from rolevec.syntax.transformer import Transformer
 
 # What each composition needs besides the main space
 NEEDS = {
@@ -35,6 +39,9 @@ NEEDS = {
 
 class Components(Protocol):
     language: Language
+
+    @property
+    def network(self) -> Transformer | None: ...
 
     def __contains__(self, name: str) -> bool: ...
 
@@ -64,17 +71,27 @@ class Catalogue:
         if name != "roles":
             raise InputError(f"Only roles has a structure dial, not {name}. Leave one of them out.")
         settings = self.settings.changed({"roles": {"structure": structure}})
-        return Roles(self._role_lexicon, self.components.language, settings.roles)
+        return self._roles(settings.roles)
 
     @cached_property
     def lexicon(self) -> SpaceLexicon:
         return self._lexicon("space")
 
     @cached_property
-    def _role_lexicon(self) -> Lexicon:
-        return (
-            PieceLexicon(self.components["pieces"]) if "pieces" in self.components else self.lexicon
-        )
+    def static_lexicon(self) -> Lexicon:
+        """The best vectors that the model has for words out of context."""
+        if "pieces" in self.components:
+            return PieceLexicon(self.components["pieces"])
+        return self.lexicon
+
+    def _roles(self, settings: RolesSettings) -> Roles:
+        language, network = self.components.language, self.components.network
+        source: WordSource
+        if network is None:
+            source = StaticWords(self.static_lexicon, language, settings)
+        else:
+            source = NetworkWords(network, self.components["network/links"], language, settings)
+        return Roles(source, language, settings)
 
     def _lexicon(self, name: str) -> SpaceLexicon:
         return SpaceLexicon(self.components[name], self.settings.words)
@@ -86,7 +103,7 @@ class Catalogue:
         settings, content_only = self.settings, self.settings.words.content_only
         match name:
             case "roles":
-                return Roles(self._role_lexicon, self.components.language, settings.roles)
+                return self._roles(settings.roles)
             case "plf":
                 return PLF(self.lexicon, self._functors("plf"), settings.plf)
             case "additive":

@@ -17,15 +17,30 @@ def rotation(dim: int, link_dim: int, seed: int) -> Array:
 
 def role_codes(correlations: dict[str, float], dim: int) -> Array:
     """Rows of ±√dim whose correlations are near G: the signs of a Gaussian with sin(πG/2)."""
-    wanted = np.eye(len(CODES))
-    for pair, value in correlations.items():
-        a, b = map(CODES.index, pair.split())
-        wanted[a, b] = wanted[b, a] = value
-    values, axes = np.linalg.eigh(np.sin(np.pi / 2 * wanted))
-    root = axes * np.sqrt(values.clip(0)) @ axes.T
+    root = _square_root(np.sin(np.pi / 2 * _as_matrix(correlations)))
     gaussian = _orthonormal("codes", dim, len(CODES)).T  # Less chance correlation than plain noise
     codes: Array = np.copysign(np.sqrt(dim), root @ gaussian)
     return codes.astype(np.float32)
+
+
+def correlated(codes: Array, correlations: dict[str, float]) -> Array:
+    """Learnt codes, mixed so that they gain about these correlations. Zeros leave them alone."""
+    mixed: Array = _square_root(_as_matrix(correlations)) @ codes
+    return mixed.astype(np.float32)
+
+
+def _as_matrix(correlations: dict[str, float]) -> Array:
+    matrix = np.eye(len(CODES))
+    for pair, value in correlations.items():
+        a, b = map(CODES.index, pair.split())
+        matrix[a, b] = matrix[b, a] = value
+    return matrix
+
+
+def _square_root(matrix: Array) -> Array:
+    values, axes = np.linalg.eigh(matrix)
+    root: Array = axes * np.sqrt(values.clip(0)) @ axes.T
+    return root
 
 
 def _orthonormal(name: str, rows: int, columns: int) -> Array:

@@ -1,8 +1,12 @@
 """Which products of two words the `roles` composition takes from a Parse, and their weights."""
 
+from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+import numpy as np
+
+from rolevec.arrays import Array
 from rolevec.composition.role_settings import RolesSettings
 from rolevec.syntax.language import Language
 from rolevec.syntax.parse import Parse
@@ -11,6 +15,7 @@ CODES = (
     *("agent", "patient", "to", "from", "oblique", "of", "modifier", "clause"),
     *("class", "negation", "order", "pairing"),
 )
+_ORDER, _PAIRING = CODES.index("order"), CODES.index("pairing")
 _CODE = {"agent": "agent", "patient": "patient", "recipient": "to", "possessor": "of"}
 _CODE |= {"clause": "clause", "other": "clause", "negation": "negation"}
 _CODE |= dict.fromkeys(("modifier", "name", "particle"), "modifier")
@@ -28,7 +33,23 @@ class Plan(NamedTuple):
     orders: list[tuple[Link, Link, float]]  # d₁ ⊗ d₂ − d₂ ⊗ d₁
     pairings: list[tuple[Link, Link, float]]  # (h₁ − h₂) ⊗ (d₁ − d₂)
     modifiers: list[tuple[int, int]]  # A noun phrase is its head and a share of these.
-    negated: set[int]
+    negated: frozenset[int]
+
+
+class Products(NamedTuple):
+    """The terms weight · left ⊙ right ⊙ code of a batch, in columns.
+
+    With n words in the batch, word i is i when it stands alone, n + i as a head, and 2n + i as a
+    phrase. A phrase is a word of `modified` with a share of those of `modifying`.
+    """
+
+    lefts: Array
+    rights: Array
+    codes: Array
+    texts: Array
+    weights: Array
+    modified: Array
+    modifying: Array
 
 
 def codes_of(language: Language) -> dict[str, str]:
@@ -40,7 +61,7 @@ def codes_of(language: Language) -> dict[str, str]:
 def plan(parse: Parse, codes: dict[str, str], settings: RolesSettings) -> Plan:
     _, _, lemmas, pos = parse.tokens
     language, weights = parse.language, settings.link_weights
-    negated = _negated(parse)
+    negated = parse.negated
     result = Plan([], [], [], [], negated)
     arguments: dict[int, list[tuple[int, Link]]] = {}
     alike: dict[str, list[Link]] = {}
@@ -74,21 +95,32 @@ def plan(parse: Parse, codes: dict[str, str], settings: RolesSettings) -> Plan:
     return result
 
 
-def _negated(parse: Parse) -> set[int]:
-    """The predicates that are denied: directly, by "no" on an argument, or by "fail to"."""
-    lemmas, language = parse.tokens.lemmas, parse.language
-    if (
-        language.negations.isdisjoint(lemmas)
-        and language.negative_verbs.isdisjoint(lemmas)
-        and language.negations
-    ):
-        return set()
-    marked = {head for head, role, _ in parse.arcs if role == "negation"}
-    nouns = {word for word in marked if parse.tokens.pos[word] not in ("VERB", "ADJ")}
-    denied = marked - nouns
-    for head, role, word in parse.arcs:
-        if role in ("agent", "patient") and (word in nouns or lemmas[word] in language.negations):
-            denied.add(head)
-        elif role == "clause" and (head in nouns or lemmas[head] in language.negative_verbs):
-            denied.add(word)
-    return denied
+def products(parses: Sequence[Parse], codes: dict[str, str], settings: RolesSettings) -> Products:
+    """The plans of a batch, with each order and pairing multiplied out."""
+    count = sum(len(parse.tokens.texts) for parse in parses)
+    rows: list[int] = []
+    weights: list[float] = []
+    modifiers: list[int] = []
+    start = 0
+    for text, parse in enumerate(parses):
+        found = plan(parse, codes, settings)
+        as_head, as_phrase = start + count, start + 2 * count
+        for (head, _, word), code, weight in found.links:
+            rows += as_head + head, as_phrase + word, CODES.index(code), text
+            weights.append(weight)
+        for (_, _, first), (_, _, second), weight in found.orders:
+            rows += as_phrase + first, as_phrase + second, _ORDER, text
+            rows += as_phrase + second, as_phrase + first, _ORDER, text
+            weights += weight, -weight
+        for (head, _, word), (other_head, _, other), weight in found.pairings:
+            together = (head, word), (other_head, other)
+            crossed = (head, other), (other_head, word)
+            for left, right in together + crossed:
+                rows += start + left, start + right, _PAIRING, text
+            weights += weight, weight, -weight, -weight
+        for head, word in found.modifiers:
+            modifiers += start + head, start + word
+        start += len(parse.tokens.texts)
+    lefts, rights, code_rows, texts = np.array(rows, np.intp).reshape(-1, 4).T
+    modified, modifying = np.array(modifiers, np.intp).reshape(-1, 2).T
+    return Products(lefts, rights, code_rows, texts, np.array(weights), modified, modifying)

@@ -10,6 +10,7 @@ from rolevec.errors import InputError, StrPath
 from rolevec.syntax.labels import check_labels
 from rolevec.syntax.language import ENGLISH
 from rolevec.syntax.morphology import part_of_speech
+from rolevec.syntax.transformer import GRAPH, Transformer
 from rolevec.syntax.tree import Tokens, Tree, form_of, normal_form, sentence_starts
 
 if TYPE_CHECKING:
@@ -17,17 +18,21 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 BUNDLED = ENGLISH / "parser"
+NETWORK = "network"  # As a parser's name, it stands for that of the bundled default model.
 ParserSource = Union[str, Path, "Language"]  # A spaCy pipeline's name, its folder, or itself
 
 
 class Parser(Protocol):
-    nlp: "Language"
+    @property
+    def nlp(self) -> "Language": ...
 
     def trees(self, texts: Sequence[str]) -> list[Tree]: ...
 
 
 def located(pipeline: StrPath) -> str | Path:
     """A pipeline's folder as a Path, or else its package name as a str."""
+    if pipeline == NETWORK:
+        return ENGLISH / NETWORK
     return Path(pipeline).resolve() if Path(pipeline).is_dir() else os.fspath(pipeline)
 
 
@@ -35,6 +40,8 @@ def load_parser(pipeline: ParserSource) -> Parser:
     """From a spaCy pipeline, its package name or its folder."""
     if not isinstance(pipeline, str | Path):
         return Pipeline(pipeline, ours=False)
+    if (Path(pipeline) / GRAPH).is_file():
+        return Transformer(Path(pipeline))
     import spacy
 
     from rolevec.syntax.network import Network

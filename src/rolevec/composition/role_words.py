@@ -1,0 +1,99 @@
+"""What `roles` takes from each word: a vector for the words' block, and a symbol for links."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from rolevec.arrays import Array, unit
+from rolevec.composition.base import Guesses
+from rolevec.composition.lexicon import Key, Lexicon, Words, hashed
+from rolevec.composition.role_codes import role_codes, rotation
+from rolevec.composition.role_settings import RolesSettings
+from rolevec.syntax.language import Language
+from rolevec.syntax.parse import Parse
+
+_CLASSES = {"NOUN": "noun", "X": "noun", "SYM": "noun", "PROPN": "name", "VERB": "verb"}
+_CLASSES |= {"ADJ": "adjective", "ADV": "adjective", "NUM": "number", "PRON": "pronoun"}
+_CLASSES |= {"ADP": "preposition", "SCONJ": "preposition"}
+
+
+class RoleWords(NamedTuple):
+    """The words of a batch. Words that are alike in every context may share a row."""
+
+    vectors: Array  # (rows, dim)
+    symbols: Array  # (rows, symbol's dim)
+    rows: Array  # For each word, its row
+    weights: Array  # For each word, how much its vector counts
+    texts: Array  # For each word, the number of its text
+    guesses: list[Guesses]  # For each text
+
+
+class WordSource(Protocol):
+    """The part of `roles` in which the static model and the network differ."""
+
+    name: str
+    codes: Array  # r: a row for each of role_links.CODES
+    any_head: Array  # What all heads have in common
+
+    def read(self, parses: Sequence[Parse]) -> RoleWords: ...
+
+    def as_block(self, links: Array) -> Array:
+        """Rows of bound symbols in the `link_dim` dimensions of the links' block. It is linear."""
+
+
+class StaticWords:
+    """A word has one vector. Its symbol is that of its lemma, under a fixed random rotation."""
+
+    def __init__(self, lexicon: Lexicon, language: Language, settings: RolesSettings) -> None:
+        self._lexicon, self._language, self._settings = lexicon, language, settings
+        self._rotation = rotation(lexicon.dim, settings.link_dim, settings.seed)
+        self.name = lexicon.name
+        self.codes = role_codes(settings.correlations, settings.link_dim)
+        self.any_head = hashed("any head", settings.link_dim) * np.float32(settings.any_head)
+
+    def read(self, parses: Sequence[Parse]) -> RoleWords:
+        words, settings = Words(parses, self._lexicon), self._settings
+        lemmas = self._lexicon.look_up([(lemma, lemma, pos) for _, lemma, pos in words.keys])
+        sizes = np.where(lemmas.weights > 0, lemmas.weights.clip(settings.weakest, 1), 0)
+        symbols = unit(lemmas.vectors @ self._rotation) * sizes[:, None]
+        classes = classify(words.keys, self._language, settings, settings.link_dim)
+        symbols[classes.closed] = classes.symbols
+        weights = (words.entries.weights * classes.weights)[words.ids]
+        guesses = words.guesses(weights)
+        return RoleWords(words.entries.vectors, symbols, words.ids, weights, words.owners, guesses)
+
+    def as_block(self, links: Array) -> Array:
+        return links
+
+
+class Classes(NamedTuple):
+    weights: Array  # For each word, from `word_weights`
+    closed: Array  # For each word, whether its class stands for it in links, as "all" for "every"
+    symbols: Array  # For each of the closed words
+
+
+def classify(keys: list[Key], language: Language, settings: RolesSettings, dim: int) -> Classes:
+    found = [_class_of(lemma, pos, language) for _, lemma, pos in keys]
+    weights = np.array([settings.word_weights[name] for name, _ in found], np.float32)
+    closed = np.array([symbol is not None for _, symbol in found], bool)
+    names = [symbol for _, symbol in found if symbol is not None]
+    symbols = np.zeros((len(names), dim), np.float32)
+    for row, name in enumerate(names):
+        if name:
+            symbols[row] = hashed(name, dim)
+    return Classes(weights, closed, symbols)
+
+
+def _class_of(lemma: str, pos: str, language: Language) -> tuple[str, str | None]:
+    """A word's class of weight, and the name that stands for it in links. "" is for nothing."""
+    name = _CLASSES.get(pos, "other")
+    if lemma in language.negations:
+        return "negation", None if pos in ("NOUN", "PRON") else "negation"
+    if pos == "NUM":
+        return name, f"number {language.numbers.get(lemma, lemma)}"
+    if pos == "AUX" and lemma in language.modal_class:
+        return name, f"modal {language.modal_class[lemma]}"
+    if pos == "DET" and lemma in language.quantifier_class:
+        return name, f"quantifier {language.quantifier_class[lemma]}"
+    return name, "" if lemma in language.copulas else None
