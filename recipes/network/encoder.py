@@ -7,7 +7,7 @@ import torch
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch import Tensor, nn
-from torch.nn.functional import gelu, scaled_dot_product_attention
+from torch.nn.functional import gelu
 
 WIDTH, HEADS, LAYERS, EPSILON = 384, 12, 6, 1e-12
 _PARTS = {
@@ -29,7 +29,11 @@ class Layer(nn.Module):
 
     def forward(self, states: Tensor, present: Tensor) -> Tensor:
         by_head = self.qkv(states).unflatten(2, (3, HEADS, -1)).permute(2, 0, 3, 1, 4)
-        attended = scaled_dot_product_attention(*by_head, attn_mask=present[:, None, None])
+        # On short sentences and a CPU, this is many times as fast as PyTorch's own attention.
+        with torch.autocast("cpu", enabled=False):
+            queries, keys, values = by_head.float().contiguous()
+            scores = queries @ keys.mT * (WIDTH // HEADS) ** -0.5 - 1e4 * ~present[:, None, None]
+            attended = (scores.softmax(dim=3) @ values).to(by_head.dtype)
         states = self.first_norm(states + self.mix(attended.transpose(1, 2).flatten(2)))
         return self.second_norm(states + self.narrow(gelu(self.widen(states))))
 

@@ -12,6 +12,7 @@ from rolevec.syntax.wordpieces import CASES, END, INNER, START, Spelling, is_pun
 
 SYNTAX_LAYERS = 3, 4, 5  # The last layer has traded the syntax for the topic.
 HIDDEN, ARC, LABEL = 384, 128, 96
+ARC_SCALE, DISTANCE_SCALE = 0.25, 4.0  # These set how fast each of the two learns.
 FARTHEST = 24  # Heads that are more words away share one bias.
 
 
@@ -67,6 +68,10 @@ class Student(nn.Module):
         shares = batch.counted / batch.counted.sum(1, keepdim=True).clamp(min=1)
         return self.topic((states[-1] * shares[..., None]).sum(1)).float()
 
+    def word_inputs(self, states: list[Tensor], batch: Batch) -> Tensor:
+        """What a word's vector is made from: each piece in context, and as it stands alone."""
+        return torch.cat([states[-1], self.encoder.pieces(batch.pieces)], dim=2)
+
     def features(self, states: list[Tensor], batch: Batch) -> Features:
         sentences = torch.arange(len(batch.firsts))[:, None]
         words = torch.cat([states[n][sentences, batch.firsts] for n in SYNTAX_LAYERS], dim=2)
@@ -78,7 +83,8 @@ class Student(nn.Module):
         places = torch.arange(batch.firsts.shape[1])
         offsets = (places - places[:, None]).clamp(-FARTHEST, FARTHEST)
         bias = self.distances[offsets + FARTHEST] * (places > 0)
-        scores = (features.arc_dependents @ features.arc_heads.mT).float() / 4 + 4 * bias
+        scores = (features.arc_dependents @ features.arc_heads.mT).float()
+        scores = ARC_SCALE * scores + DISTANCE_SCALE * bias
         absent = (batch.firsts == 0) & (places > 0)
         return scores.masked_fill(absent[:, None] | (offsets == 0), -1e4)
 

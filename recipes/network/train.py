@@ -189,7 +189,7 @@ def train(shared: Path, work: Path) -> None:
                 flush=True,
             )
             recent.clear()
-            save_file(trainer.student.state_dict(), work / "student.safetensors")
+    save_file(trainer.student.state_dict(), work / "student.safetensors")
 
 
 def trained(work: Path) -> Trainer:

@@ -20,7 +20,7 @@ _OPTIONAL = {"det", "amod", "advmod", "nmod", "advcl", "appos", "acl:relcl", "pu
 
 def treebank(path: Path) -> list[Tree]:
     trees = []
-    for block in lzma.open(path, "rt", encoding="utf-8").read().strip().split("\n\n"):
+    for block in lzma.decompress(path.read_bytes()).decode().strip().split("\n\n"):
         rows = [line.split("\t") for line in block.split("\n")]
         words = [row for row in rows if row[0].isdigit()]
         # A word inside a range, such as "do" in "don't", has no space after it.
