@@ -4,62 +4,30 @@ Both views of a Parse, the links and the derivation, are read off this.
 """
 
 from rolevec.syntax.attachments import mend_attachments
-from rolevec.syntax.labels import content_heads
 from rolevec.syntax.language import Language
+from rolevec.syntax.phrases import Phrases
 from rolevec.syntax.tree import (
-    NEGATIVE,
     NOMINAL,
     PAST_PARTICIPLE,
     PRESENT_PARTICIPLE,
     RELATIVE,
     Tree,
-    family,
 )
 
 ARGUMENTS = ("agent", "patient", "recipient")
 
-# `subject` becomes an argument unless its head is a copular predicate.
-_FUNCTIONS = {
-    **dict.fromkeys(("nsubj", "nsubjpass", "csubj"), "subject"),
-    **dict.fromkeys(("aux", "auxpass", "cop", "cc", "punct", "expl"), "empty"),
-    **dict.fromkeys(("amod", "advmod", "compound", "appos", "obl", "nmod", "agent"), "modifier"),
-    **dict.fromkeys(("case", "mark"), "marker"),
-    **dict.fromkeys(("relcl", "acl"), "relative"),
-    **dict.fromkeys(("flat", "fixed", "goeswith"), "name"),
-    "obj": "patient",
-    "iobj": "recipient",
-    "det": "determiner",
-    "nummod": "number",
-    "poss": "possessor",
-    "prt": "particle",
-    "ccomp": "clause",
-    "xcomp": "control",
-    "advcl": "adverbial",
-    "conj": "conjunct",
-}
 _PASSIVE = frozenset({"nsubjpass", "auxpass", "agent"})
 _CLAUSAL = _PASSIVE | {"nsubj", "csubj", "obj", "cop", "iobj"}
 
 
-class Clauses:
+class Clauses(Phrases):
     def __init__(self, tree: Tree, language: Language) -> None:
-        self.language = language
-        self.lemmas, self.pos, self.forms = tree.tokens.lemmas, tree.tokens.pos, tree.forms
-        self.heads, self.labels = content_heads(tree, language.copulas)
-        self.children, self.order = family(self.heads)
-        self.functions = [_FUNCTIONS.get(label, "other") for label in self.labels]
-        self.markers: dict[int, str] = {}  # The preposition or conjunction that introduces a word
+        super().__init__(tree, language)
         self.subject_roles: dict[int, str] = {}  # For each predicate, what its subject is to it
         self.gaps: dict[
             int, tuple[int, str]
         ] = {}  # For a relative clause: its noun's verb and role
         self.referents: dict[int, int] = {}  # What a relative pronoun stands for
-
-        for word, head in enumerate(self.heads):
-            if word == head:
-                self.functions[word] = "empty" if self.pos[word] == "PUNCT" else "root"
-            else:
-                self._read_word(word, head)
         if self.markers:
             mend_attachments(self)
         for word in self.order:
@@ -77,32 +45,6 @@ class Clauses:
     def passives(self) -> tuple[int, ...]:
         roles = self.subject_roles
         return tuple(verb for verb in roles if roles[verb] in ("patient", "recipient"))
-
-    def below(self, head: int, *functions: str) -> list[int]:
-        return [child for child in self.children[head] if self.functions[child] in functions]
-
-    def subjects(self, predicate: int) -> list[int]:
-        return [c for c in self.children[predicate] if _FUNCTIONS.get(self.labels[c]) == "subject"]
-
-    def _read_word(self, word: int, head: int) -> None:
-        function, lemma, language = self.functions[word], self.lemmas[word], self.language
-        if function == "marker":
-            if self.pos[word] == "PART" or (word > head and self.functions[head] == "possessor"):
-                self.functions[word] = "empty"  # The "to" of an infinitive, and "'s"
-            else:
-                earlier = self.markers.get(head)
-                self.markers[head] = f"{earlier} {lemma}" if earlier else lemma
-        elif function in ("modifier", "determiner", "empty", "other") and (
-            lemma in language.negations or self.forms[word] == NEGATIVE
-        ):
-            self.functions[word] = "negation"
-        elif lemma in language.modal_class and self.labels[word] in ("aux", "advmod"):
-            self.functions[word] = "modal"
-        elif self.labels[word] == "compound" and self.pos[word] == self.pos[head] == "PROPN":
-            self.functions[word] = "name"
-        elif self.labels[word] == "fixed" and self.labels[head] in ("case", "mark"):
-            self.functions[word] = "empty"
-            self.markers[self.heads[head]] = f"{self.lemmas[head]} {lemma}"
 
     def _read_predicate(self, word: int) -> None:
         children, functions = self.children[word], self.functions
@@ -144,14 +86,6 @@ class Clauses:
         if self.labels[word] == "conj" and "nsubj" not in labels:
             return self.subject_roles.get(self.heads[word]) != "agent"
         return labels.isdisjoint(("nsubj", "obj"))
-
-    def names_agent(self, word: int) -> bool:
-        marked = self.labels[word] == "agent" or self.markers[word] in self.language.agent_markers
-        return (
-            marked
-            and self.pos[word] != "NUM"
-            and self.lemmas[word] not in self.language.circumstances
-        )
 
     def _read_event(self, noun: int) -> None:
         """ "The bank's purchase of the broker" and "the purchase of the broker by the bank"."""

@@ -1,0 +1,76 @@
+"""What each word does for its head, as far as the word and its label alone can tell."""
+
+from rolevec.syntax.labels import content_heads
+from rolevec.syntax.language import Language
+from rolevec.syntax.tree import NEGATIVE, Tree, family
+
+# `subject` becomes an argument unless its head is a copular predicate.
+_FUNCTIONS = {
+    **dict.fromkeys(("nsubj", "nsubjpass", "csubj"), "subject"),
+    **dict.fromkeys(("aux", "auxpass", "cop", "cc", "punct", "expl"), "empty"),
+    **dict.fromkeys(("amod", "advmod", "compound", "appos", "obl", "nmod", "agent"), "modifier"),
+    **dict.fromkeys(("case", "mark"), "marker"),
+    **dict.fromkeys(("relcl", "acl"), "relative"),
+    **dict.fromkeys(("flat", "fixed", "goeswith"), "name"),
+    "obj": "patient",
+    "iobj": "recipient",
+    "det": "determiner",
+    "nummod": "number",
+    "poss": "possessor",
+    "prt": "particle",
+    "ccomp": "clause",
+    "xcomp": "control",
+    "advcl": "adverbial",
+    "conj": "conjunct",
+}
+
+
+class Phrases:
+    """A tree in the shape of Universal Dependencies, with one item for each word in each list."""
+
+    def __init__(self, tree: Tree, language: Language) -> None:
+        self.language = language
+        self.lemmas, self.pos, self.forms = tree.tokens.lemmas, tree.tokens.pos, tree.forms
+        self.heads, self.labels = content_heads(tree, language.copulas)
+        self.children, self.order = family(self.heads)
+        self.functions = [_FUNCTIONS.get(label, "other") for label in self.labels]
+        self.markers: dict[int, str] = {}  # The preposition or conjunction that introduces a word
+        for word, head in enumerate(self.heads):
+            if word == head:
+                self.functions[word] = "empty" if self.pos[word] == "PUNCT" else "root"
+            else:
+                self._read_word(word, head)
+
+    def below(self, head: int, *functions: str) -> list[int]:
+        return [child for child in self.children[head] if self.functions[child] in functions]
+
+    def subjects(self, predicate: int) -> list[int]:
+        return [c for c in self.children[predicate] if _FUNCTIONS.get(self.labels[c]) == "subject"]
+
+    def names_agent(self, word: int) -> bool:
+        marked = self.labels[word] == "agent" or self.markers[word] in self.language.agent_markers
+        return (
+            marked
+            and self.pos[word] != "NUM"
+            and self.lemmas[word] not in self.language.circumstances
+        )
+
+    def _read_word(self, word: int, head: int) -> None:
+        function, lemma, language = self.functions[word], self.lemmas[word], self.language
+        if function == "marker":
+            if self.pos[word] == "PART" or (word > head and self.functions[head] == "possessor"):
+                self.functions[word] = "empty"  # The "to" of an infinitive, and "'s"
+            else:
+                earlier = self.markers.get(head)
+                self.markers[head] = f"{earlier} {lemma}" if earlier else lemma
+        elif function in ("modifier", "determiner", "empty", "other") and (
+            lemma in language.negations or self.forms[word] == NEGATIVE
+        ):
+            self.functions[word] = "negation"
+        elif lemma in language.modal_class and self.labels[word] in ("aux", "advmod"):
+            self.functions[word] = "modal"
+        elif self.labels[word] == "compound" and self.pos[word] == self.pos[head] == "PROPN":
+            self.functions[word] = "name"
+        elif self.labels[word] == "fixed" and self.labels[head] in ("case", "mark"):
+            self.functions[word] = "empty"
+            self.markers[self.heads[head]] = f"{self.lemmas[head]} {lemma}"
