@@ -19,6 +19,10 @@ CASES = {
     "intransitive": ("{DCL {NP dogs:N} run:VP}", "dog/N/run/nsubj run/V/0/root"),
     "adjective": ("{N big:N/N house:N}", "big/J/house/amod house/N/0/root"),
     "transitive": ("{DCL dogs:NP {VP chased:TV cats:NP}}", CHASE),
+    "preposition before a clause": (
+        r"{DCL dogs:NP {VP run:VP {ADV without:ADV/(S[ng]\NP) eating:S[ng]\NP}}}",
+        "dog/N/run/nsubj run/V/0/root without/S/eat/mark eat/VBG/run/advcl",
+    ),
     "compound": ("{N rice:N/N cake:N}", "rice/N/cake/compound cake/N/0/root"),
     "two verbs": (
         r"{DCL boys:NP {VP sing:VP {VP\VP and:conj dance:VP}}}",

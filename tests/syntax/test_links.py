@@ -159,3 +159,17 @@ def test_german_labels_are_refused_with_a_pointer_to_conllu():
 def test_a_cycle_is_refused():
     with pytest.raises(rolevec.InputError, match="cycle"):
         tree("a/N/2/obj b/N/1/obj c/V/0/root")
+
+
+@pytest.mark.parametrize(
+    ("notation", "kept"),
+    [
+        ("leave/V/0/root without/S/pay/mark pay/VBG/leave/advcl", ["leave", "without", "pay"]),
+        ("leave/V/0/ROOT after/P/leave/prep pay/VBG/after/pcomp", ["leave", "after", "pay"]),
+        ("say/V/0/root that/S/pay/mark bo/PN/pay/nsubj pay/V/say/ccomp", ["say", "bo", "pay"]),
+    ],
+)
+def test_the_derivation_keeps_a_preposition_before_a_clause(notation, kept):
+    parse = tree(notation)
+    leaves = sorted(node.word for node in parse.derivation.nodes if isinstance(node, Leaf))
+    assert [parse.words[word].lemma for word in leaves] == kept

@@ -153,6 +153,8 @@ class _Builder:
             if word in self.waiting:
                 # Its slot must stay open, so what is left can only be added.
                 functor = None
+                if function == "marker" and self._opens_clause(child, word):
+                    node = tree.add(node, tree.leaf(child))
             elif child in self.waiting:
                 functor = self.phrases.get(child)
             elif self._waits_for_head(child):
@@ -172,6 +174,16 @@ class _Builder:
         """The "by" of an agent and the "to" of a recipient only mark a slot, so they are empty."""
         clauses = self.clauses
         fills_slot = clauses.functions[noun] in VERB_SLOTS
-        return clauses.labels[marker] == "case" and not (
-            fills_slot and clauses.heads[noun] in clauses.subject_roles
+        if clauses.labels[marker] == "case":
+            return not (fills_slot and clauses.heads[noun] in clauses.subject_roles)
+        return self._opens_clause(marker, noun)
+
+    def _opens_clause(self, marker: int, verb: int) -> bool:
+        """The "without" of "left without paying" has a meaning. The "that" of a clause has none."""
+        clauses = self.clauses
+        return (
+            clauses.labels[marker] == "mark"
+            and clauses.functions[verb] not in ("clause", "subject", *VERB_SLOTS)
+            and clauses.lemmas[marker] not in clauses.language.relative_pronouns
+            and marker not in clauses.referents
         )

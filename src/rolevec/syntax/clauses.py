@@ -26,7 +26,7 @@ class Clauses(Phrases):
         self.subject_roles: dict[int, str] = {}  # For each predicate, what its subject is to it
         self.gaps: dict[
             int, tuple[int, str]
-        ] = {}  # For a relative clause: its noun's verb and role
+        ] = {}  # A relative clause: its noun's verb and role
         self.referents: dict[int, int] = {}  # What a relative pronoun stands for
         if self.markers:
             mend_attachments(self)

@@ -67,7 +67,7 @@ class _Roles:
         self.subjects: dict[int, int] = {}  # of verbs and adjectives
         for head, label, word in relations:
             if label == "marker":
-                kind = "clause" if word in self.empty else "modifier"
+                kind = "clause" if entries[word].marks_clause else "modifier"
                 self.markers.setdefault((kind, head), []).append(word)
             elif label == "modifier" and self.pos[word] == "ADJ":
                 self.subjects.setdefault(word, head)
@@ -144,4 +144,6 @@ def _label(entry: Entry) -> str:
     """The dependency label by which `part_of_speech` tells some tags apart."""
     if entry.auxiliary:
         return "aux"
-    return "mark" if entry.empty else "det" if entry.attributive else ""
+    if entry.empty or entry.marks_clause:
+        return "mark"
+    return "det" if entry.attributive else ""

@@ -16,6 +16,7 @@ from rolevec.syntax.language import english
 
 # An auxiliary, and the form of the verb after it
 _AUXILIARIES = {("have", "pt"), ("do", "b"), ("get", "pss"), ("to", "b")}
+_EMBEDDED = ("wq", "qem", "em", "bem", "for")  # Questions, and clauses that are complements
 
 
 class Entry:
@@ -23,7 +24,7 @@ class Entry:
 
     def __init__(self, word: int, token: Token, category: Category, relations: list[Relation]):
         self.token, self.category, self.sign = token, category, Sign.of(category)
-        self.empty = self.auxiliary = False
+        self.empty = self.auxiliary = self.marks_clause = False
         self.attributive = False  # It modifies or determines a phrase, and is not the head of one.
         self._own, self._relations, self._steps = Head(word), relations, functors(category)
         self._arguments = [
@@ -54,7 +55,7 @@ class Entry:
             return self._modifier(level)
         if result.name == "PP":
             return self._marker(arguments[0])
-        if result.name == "NP" or result.feature in ("wq", "qem", "em", "bem", "for"):
+        if result.name == "NP" or result.feature in _EMBEDDED:
             return self._introducer()
         if self.token.lemma in english().copulas or self._is_auxiliary():
             return self._auxiliary()
@@ -89,7 +90,10 @@ class Entry:
 
     def _marker(self, complement: Phrase) -> Head:
         """A preposition or conjunction, or with a bare noun the "last" of "last week"."""
-        self.empty = _label(complement) == "clause"
+        self.marks_clause = _label(complement) == "clause"
+        # Unlike the "without" of "left without paying", "that" and "to" mean nothing here.
+        is_bare = self.token.lemma in english().relative_pronouns or self.token.tag == "TO"
+        self.empty = self.marks_clause and (is_bare or goal(self.category).feature in _EMBEDDED)
         self.attributive = complement.category == Atom("N") and self.token.tag != "IN"
         self._relate(complement.sign.head, "modifier" if self.attributive else "marker", self._own)
         return complement.sign.head
