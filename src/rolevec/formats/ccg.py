@@ -33,8 +33,24 @@ _ANY_CCG = re.compile(r"\(<[TL]\s|<ccg[\s/>]|<candc[\s/>]")
 
 
 def read_ccg(path: StrPath, *, encoding: str | None = None) -> Iterator[Parse]:
-    """One Parse for each sound derivation of an English sentence. It warns once of the others."""
-    lines = dropwhile(lambda line: not line[1].strip(), read_lines(path, encoding))
+    """Read the CCG derivations of English sentences, as CCGbank's AUTO or the C&C parser's XML.
+
+    Args:
+        path: The file, which may be compressed.
+        encoding: Its encoding, if that is not UTF-8.
+
+    Yields:
+        A Parse for each sound derivation. One warning counts the others.
+
+    Example:
+        `model.encode(read_ccg("sentences.auto"), composition="plf")`
+    """
+    yield from parse_ccg(read_lines(path, encoding), path)
+
+
+def parse_ccg(lines: Lines, path: StrPath) -> Iterator[Parse]:
+    """Like `read_ccg`, from numbered lines. `path` names them in messages."""
+    lines = dropwhile(lambda line: not line[1].strip(), lines)
     first = list(islice(lines, 200))
     sign = next((found[0] for _, line in first if (found := _ANY_CCG.search(line))), None)
     if first and sign is None:

@@ -22,9 +22,25 @@ Multiwords = list[tuple[int, int, str]]  # Where its words start and stop, and h
 
 
 def read_conllu(path: StrPath, *, encoding: str | None = None) -> Iterator[Parse]:
-    """One Parse for each sentence whose words form a tree. It warns once of the others."""
+    """Read sentences that a Universal Dependencies parser has written as CoNLL-U.
+
+    Args:
+        path: The file, which may be compressed.
+        encoding: Its encoding, if that is not UTF-8.
+
+    Yields:
+        A Parse for each sentence whose words form a tree. One warning counts the others.
+
+    Example:
+        `model.encode(read_conllu("reviews.conllu"))`
+    """
+    yield from parse_conllu(read_lines(path, encoding), path)
+
+
+def parse_conllu(lines: Lines, path: StrPath) -> Iterator[Parse]:
+    """Like `read_conllu`, from numbered lines. `path` names them in messages."""
     skipped: list[InputError] = []
-    trees = read_trees(read_lines(path, encoding), path, skipped)
+    trees = read_trees(lines, path, skipped)
     first = list(islice(trees, 100))
     check_labels((label for tree, _ in first for label in tree.labels), path)
     for tree, text in chain(first, trees):
@@ -36,7 +52,7 @@ def warn_of_skipped(skipped: list[InputError], kind: str) -> None:
     if skipped:
         lines = ", ".join(str(error.line) for error in skipped[:10]) + ", …" * (len(skipped) > 10)
         count = f"{len(skipped):,} {kind}" + (f"s (lines {lines})" if len(skipped) > 1 else "")
-        warnings.warn(f"Skipped {count}. {skipped[0]}", RolevecWarning, stacklevel=3)
+        warnings.warn(f"Skipped {count}. {skipped[0]}", RolevecWarning, stacklevel=4)
 
 
 def read_trees(
