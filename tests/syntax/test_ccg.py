@@ -20,8 +20,8 @@ CASES = {
     "adjective": ("{N big:N/N house:N}", "big/J/house/amod house/N/0/root"),
     "transitive": ("{DCL dogs:NP {VP chased:TV cats:NP}}", CHASE),
     "preposition before a clause": (
-        r"{DCL dogs:NP {VP run:VP {ADV without:ADV/(S[ng]\NP) eating:S[ng]\NP}}}",
-        "dog/N/run/nsubj run/V/0/root without/S/eat/mark eat/VBG/run/advcl",
+        "{DCL dogs:NP {VP run:VP {ADV after:ADV/DCL {DCL cats:NP eat:VP}}}}",
+        "dog/N/run/nsubj run/V/0/root after/S/eat/mark cat/N/eat/nsubj eat/V/run/advcl",
     ),
     "compound": ("{N rice:N/N cake:N}", "rice/N/cake/compound cake/N/0/root"),
     "two verbs": (
