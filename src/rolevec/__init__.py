@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from rolevec.formats.pairs import read_pairs
     from rolevec.formats.vectors import read_vectors, write_vectors
     from rolevec.integrations.vectorizer import Vectorizer
+    from rolevec.judging.verdict import Verdict
     from rolevec.model import Model, load
     from rolevec.search.calibration import calibrate
     from rolevec.search.dedupe import deduplicate
@@ -40,6 +41,7 @@ _HOMES = {
     "train": "training.train",
     "read_conllu": "formats.conllu",
     "Parse": "syntax.parse",
+    "Verdict": "judging.verdict",
     "Model": "model",
     "load": "model",
     "cross_validate": "experiments.folds",
@@ -64,6 +66,7 @@ __all__ = [
     "RolevecWarning",
     "Space",
     "Vectorizer",
+    "Verdict",
     "calibrate",
     "cross_validate",
     "deduplicate",

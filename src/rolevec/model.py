@@ -27,6 +27,8 @@ from rolevec.explanation.rerank import Ranked, reranked
 from rolevec.fingerprint import fingerprint
 from rolevec.folder import Folder, bundled_folder, parser_fingerprint, writing_folder
 from rolevec.inputs import Text, as_pairs, as_text, as_texts
+from rolevec.judging.judge import check_language, judge_pairs
+from rolevec.judging.verdict import Verdict, checked_threshold
 from rolevec.parallel import WORTH_WORKERS, batched, mapped
 from rolevec.spaces.space import Space
 from rolevec.syntax.language import ENGLISH, Language
@@ -156,6 +158,54 @@ class Model:
     def differences(self, a: Text, b: Text) -> tuple[Difference, ...]:
         """What changed from `a` to `b`: `explain(a, b).differences`, without the terms' cost."""
         return differences(*self._parse_pair(a, b), self.opposites)
+
+    def judge(self, a: Text, b: Text, *, threshold: float | None = None) -> Verdict:
+        """Whether two texts say the same: a Verdict, which is truthy if they do.
+
+        `threshold` is the least probability that counts as the same. Raise it to accept less.
+
+        >>> verdict = load().judge("The bank paid the broker.", "The broker paid the bank.")
+        >>> verdict.same, [difference.kind for difference in verdict.decisive]
+        (False, ['role-swap'])
+        """
+        return next(self.judge_all([(a, b)], threshold=threshold, workers=1))
+
+    def judge_all(
+        self,
+        pairs: Pairs,
+        *,
+        threshold: float | None = None,
+        workers: int | None = None,
+        scheduler: str | None = None,
+    ) -> Iterator[Verdict]:
+        """Like `judge`, but a stream of verdicts for many pairs, which is several times as fast.
+
+        >>> pairs = [("Shut the door.", "Close the door."), ("Shut the door.", "Paint the door.")]
+        >>> [verdict.same for verdict in load().judge_all(pairs)]
+        [True, False]
+        """
+        check_language(self.language)
+        job = partial(_judged, checked_threshold(threshold))
+        batches = self.map_batches(
+            job, as_pairs(pairs), workers=workers, scheduler=scheduler, costly=True
+        )
+        return chain.from_iterable(batches)
+
+    def match(
+        self, text: Text, candidates: Iterable[Text], *, threshold: float | None = None
+    ) -> int | None:
+        """The position of the candidate that most probably says the same as `text`, or None.
+
+        It judges every candidate. For more than a few hundred, use an `Index`.
+
+        >>> load().match("Shut the door.", ["Open the door.", "Close the door."])
+        1
+        """
+        parse = self.parse(text)
+        pairs = ((parse, candidate) for candidate in as_texts(candidates))
+        verdicts = enumerate(self.judge_all(pairs, threshold=threshold, workers=1))
+        accepted = {position: verdict.probability for position, verdict in verdicts if verdict}
+        return max(accepted, key=accepted.__getitem__, default=None)
 
     def derive(self, text: Text, *, composition: Choice = None) -> str:
         """The formula of a text's vector. Under plf: `chase + CHASE_s·dog + CHASE_o·cat`."""
@@ -404,6 +454,12 @@ class Model:
         (folder, fast, parser), settings = self.origin, json.dumps(self.settings)
         identity = self.fingerprint, versions.VECTORS
         return _reopened, (folder, settings, parser, self.opposites, *identity, fast)
+
+
+def _judged(threshold: float, model: Model, pairs: list[tuple[Text, Text]]) -> list[Verdict]:
+    texts = list(dict.fromkeys(text for pair in pairs for text in pair))
+    parses = dict(zip(texts, model.parse_all(texts), strict=True))
+    return judge_pairs([(parses[a], parses[b]) for a, b in pairs], model.opposites, threshold)
 
 
 def as_model(model: Model | StrPath | None) -> Model:

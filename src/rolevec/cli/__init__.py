@@ -21,6 +21,7 @@ from rolevec.cli.evaluate import evaluate
 from rolevec.cli.fit import fit
 from rolevec.cli.guards import guarded, whole_output
 from rolevec.cli.index import index
+from rolevec.cli.judge import judge
 from rolevec.cli.neighbours import neighbours
 from rolevec.cli.output import note
 from rolevec.cli.parse import parse
@@ -36,7 +37,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-COMMANDS: list[Any] = [compare, score, encode, parse, dedupe, calibrate, index, search]
+COMMANDS: list[Any] = [compare, judge, score, encode, parse, dedupe, calibrate, index, search]
 COMMANDS += [train, evaluate, space, fit, compose, neighbours]
 for command in COMMANDS:
     app.command()(guarded(command))
