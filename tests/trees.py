@@ -27,14 +27,14 @@ def links(parse):
 
 WORDS = {
     "N": ["dog", "cat", "house", "wug"],
-    "V": ["chase", "run", "give", "fail"],
+    "V": ["chase", "run", "give", "fail", "do"],
     "VBN": ["chase", "blick"],
     "J": ["big", "red"],
     "R": ["quickly", "very", "not"],
     "D": ["the", "no", "every"],
     "P": ["in", "by", "to", "of", "from"],
     "A": ["be", "must"],
-    "PR": ["it", "that"],
+    "PR": ["it", "that", "what"],
     "#": ["two", "1984"],
     ".": [","],
 }
@@ -43,6 +43,7 @@ LABELS = [
     *("det", "amod", "advmod", "conj", "cc", "cop", "acl", "acl:relcl", "xcomp", "ccomp", "csubj"),
     *("advcl", "mark", "compound", "nummod", "nmod:poss", "punct", "aux", "fixed", "expl", "odd"),
     *("prep", "pobj", "pcomp", "attr", "acomp", "agent", "dative", "prt"),
+    *("nsubj:outer", "obl:arg", "acl:relcl", "cop"),
 ]
 
 

@@ -51,6 +51,15 @@ CASES = {
         "it/PR/be/nsubj be/A/0/ROOT bank/N/be/attr that/PR/sue/nsubj sue/V/be/ccomp broker/N/sue/dobj",
         "it/PR/3/expl be/A/3/cop broker/N/0/root that/PR/sue/obj bank/N/sue/nsubj sue/V/3/advcl:relcl",
         "what/PR/sue/dobj bank/N/sue/nsubj sue/V/be/csubj be/A/0/ROOT broker/N/be/attr",
+        "it/PR/3/expl be/A/3/cop bank/N/0/root who/PR/sue/nsubj sue/V/3/advcl:relcl broker/N/sue/obj",
+        "what/PR/5/nsubj bank/N/sue/nsubj sue/V/what/acl:relcl be/A/5/cop broker/N/0/root",
+        "what/PR/5/nsubj sue/V/what/acl:relcl broker/N/sue/obj be/A/5/cop bank/N/0/root",
+        "broker/N/what/nsubj be/A/what/cop what/PR/0/root bank/N/sue/nsubj sue/V/what/acl:relcl",
+        "what/PR/5/nsubj:outer bank/N/do/nsubj do/V/what/acl:relcl be/A/5/cop sue/V/0/root broker/N/5/obj",
+    ),
+    "a clause after the copula": (
+        CHASE | {"problem clause chase"},
+        "problem/N/5/nsubj:outer be/A/5/cop that/S/5/mark dog/N/5/nsubj chase/V/0/root cat/N/5/obj",
     ),
     "subject control": (
         CHASE | {"want agent dog", "want clause chase"},

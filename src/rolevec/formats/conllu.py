@@ -148,7 +148,7 @@ def _tree(rows: Rows, path: StrPath) -> Tree:
             ["X" if tag in ("_", "") else tag for tag in pos],
             numbers,
             labels,
-            list(map(form_of, tags, features)),
+            list(map(form_of, tags, features, map(str.upper, pos))),
             ["SpaceAfter=No" not in notes for notes in misc],
         )
     except InputError as error:

@@ -3,11 +3,13 @@
 Both views of a Parse, the links and the derivation, are read off this.
 """
 
-from rolevec.syntax.attachments import mend_attachments
+from rolevec.syntax.attachments import mend_attachments, mend_pseudo_clefts
 from rolevec.syntax.language import Language
 from rolevec.syntax.phrases import Phrases
 from rolevec.syntax.tree import (
+    DATIVE,
     NOMINAL,
+    OBLIQUE,
     PAST_PARTICIPLE,
     PRESENT_PARTICIPLE,
     RELATIVE,
@@ -24,12 +26,12 @@ class Clauses(Phrases):
     def __init__(self, tree: Tree, language: Language) -> None:
         super().__init__(tree, language)
         self.subject_roles: dict[int, str] = {}  # For each predicate, what its subject is to it
-        self.gaps: dict[
-            int, tuple[int, str]
-        ] = {}  # A relative clause: its noun's verb and role
+        self.gaps: dict[int, tuple[int, str]] = {}  # A relative clause: its noun's verb and role
         self.referents: dict[int, int] = {}  # What a relative pronoun stands for
         if self.markers:
             mend_attachments(self)
+        if "relcl" in self.labels and "cop" in self.labels:
+            mend_pseudo_clefts(self)
         for word in self.order:
             if self.pos[word] == "VERB":
                 self._read_predicate(word)
@@ -54,10 +56,10 @@ class Clauses(Phrases):
             return
         passive = self._is_passive(word, labels)
         for child in children:
-            if functions[child] == "modifier" and child in self.markers:
+            if functions[child] == "modifier":
                 if passive and self.names_agent(child):
                     functions[child] = "agent"
-                elif self.lemmas[word] in self.language.datives.get(self.markers[child], ()):
+                elif self._names_recipient(child, word):
                     functions[child] = "recipient"
         objects = self.below(word, "patient")
         if len(objects) == 2 and not self.below(word, "recipient"):
@@ -70,19 +72,32 @@ class Clauses(Phrases):
         for child in children:
             if functions[child] == "subject":
                 functions[child] = role
-            elif self.labels[child] == "iobj" and not objects and not passive:
+            elif self.labels[child] == "iobj" and not (
+                objects or passive or self._is_dative(child)
+            ):
                 functions[child] = "patient"  # "told Bo to go" has one object, whatever its label
 
+    def _names_recipient(self, word: int, verb: int) -> bool:
+        if word in self.markers:
+            return self.lemmas[verb] in self.language.datives.get(self.markers[word], ())
+        return self.labels[word] == "arg" and OBLIQUE not in self.forms[word]
+
+    def _is_dative(self, word: int) -> bool:
+        return DATIVE in self.forms[word]
+
     def _is_passive(self, word: int, labels: set[str]) -> bool:
-        if self.forms[word] == PRESENT_PARTICIPLE:
+        if PRESENT_PARTICIPLE in self.forms[word]:
             return False
         if not _PASSIVE.isdisjoint(labels):
             return True
-        if self.forms[word] != PAST_PARTICIPLE:
+        if PAST_PARTICIPLE not in self.forms[word]:
             return False
-        helpers = [self.lemmas[c] for c in self.children[word] if self.labels[c] in ("aux", "cop")]
+        helpers = [c for c in self.children[word] if self.labels[c] in ("aux", "cop")]
         if helpers:
-            return helpers[-1] in self.language.copulas and "obj" not in labels
+            # A parser may miss the label of "was eaten", but the Italian "è arrivato" is active.
+            lemma = self.lemmas[helpers[-1]]
+            can_mark = "cop" in labels or self.language.auxiliaries.get(lemma) == "voice"
+            return can_mark and lemma in self.language.copulas and "obj" not in labels
         if self.labels[word] == "conj" and "nsubj" not in labels:
             return self.subject_roles.get(self.heads[word]) != "agent"
         return labels.isdisjoint(("nsubj", "obj"))
@@ -91,7 +106,8 @@ class Clauses(Phrases):
         """ "The bank's purchase of the broker" and "the purchase of the broker by the bank"."""
         marked = {self.markers[c]: c for c in self.children[noun] if c in self.markers}
         patients = [marked[marker] for marker in marked if marker in self.language.genitives]
-        agents = [word for word in marked.values() if self.names_agent(word)]
+        bare = [c for c in self.children[noun] if c not in self.markers]
+        agents = [word for word in (*marked.values(), *bare) if self.names_agent(word)]
         owners = self.below(noun, "possessor")
         agents, patients = (agents, patients or owners) if agents else (owners, patients)
         if agents and patients and self.language.is_event(self.lemmas[noun]):
@@ -120,7 +136,9 @@ class Clauses(Phrases):
                 self._bind(pronoun, noun, clause)
                 return
         if self.labels[clause] == "acl":
-            if self.forms[clause] and clause not in self.markers and not self.subjects(clause):
+            form = self.forms[clause]
+            is_participle = PAST_PARTICIPLE in form or PRESENT_PARTICIPLE in form
+            if is_participle and clause not in self.markers and not self.subjects(clause):
                 self._set_gap(clause, clause, self.subject_roles[clause])
         elif not self.subjects(clause):
             self._set_gap(clause, clause, self.subject_roles[clause])
@@ -133,7 +151,7 @@ class Clauses(Phrases):
             self._set_gap(clause, verbs[-1], "patient")
 
     def _is_relative(self, word: int) -> bool:
-        return self.forms[word] == RELATIVE or self.lemmas[word] in self.language.relative_pronouns
+        return RELATIVE in self.forms[word] or self.lemmas[word] in self.language.relative_pronouns
 
     def _cleft(self, focus: int) -> bool:
         return (

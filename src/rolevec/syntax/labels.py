@@ -19,6 +19,9 @@ _RENAMED = {
     "aux:pass": "auxpass",
     "obl:agent": "agent",
     "nmod:agent": "agent",
+    "obl:arg": "arg",
+    "nsubj:outer": "outer",
+    "csubj:outer": "outer",
     "acl:relcl": "relcl",
     "advcl:relcl": "ccomp",
     "nmod:poss": "poss",
@@ -40,6 +43,12 @@ _RENAMED = {
     "mwe": "fixed",
     "name": "flat",
 }
+# One of these shows another scheme: those of CoNLL-2008, TIGER, Prague and Alpino.
+_FOREIGN = {
+    *("sbj", "pmod", "vc", "prd", "lgs", "coord", "sub", "adv"),
+    *("sb", "oa", "da", "nk", "mo", "oc", "pred", "atr", "auxp", "pnom", "su", "obj1"),
+}
+_ALSO_CONLL_2008 = {"NMOD", "AMOD", "OBJ", "CONJ", "NAME", "OPRD", "PRT"}  # with other meanings
 _LEFT_OVER = {"prep": "advmod", "pobj": "obj", "pcomp": "ccomp", "dative": "iobj"}
 _LEFT_OVER |= {"attr": "xcomp", "acomp": "xcomp"}
 _NEEDS_WORK = frozenset(_LEFT_OVER)
@@ -60,9 +69,13 @@ def check_labels(labels: Iterable[str], path: StrPath | None = None) -> None:
     """Refuse the labels of another scheme. A stray one among known ones is only a vague link."""
     distinct = {label for label in labels if label.lower() not in ("root", "punct", "dep", "_", "")}
     unknown = sorted(label for label in distinct if not known_label(label))
-    if len(unknown) > max(len(distinct) / 2, 1):
+    foreign = [label for label in unknown if label.lower() in _FOREIGN]
+    if distinct <= _ALSO_CONLL_2008 and "NMOD" in distinct:
+        foreign = sorted(distinct)
+    if foreign or len(unknown) > max(len(distinct) / 2, 1):
+        named = ", ".join(list(dict.fromkeys(foreign + unknown))[:6])
         raise InputError(
-            f"The dependency labels {', '.join(unknown[:6])} are neither Universal Dependencies' "
+            f"The dependency labels {named} are neither Universal Dependencies' "
             "nor those of spaCy's English pipelines. Parse the text with a Universal Dependencies "
             "parser, such as Stanza or UDPipe, and pass its output as CoNLL-U.",
             path,

@@ -1,7 +1,7 @@
 """The graph of who does what to whom, with shared and missing arguments filled in."""
 
 from rolevec.syntax.clauses import ARGUMENTS, Clauses
-from rolevec.syntax.tree import Arc
+from rolevec.syntax.tree import DENIED, Arc
 
 __all__ = ["MAX_SHARED", "Arc", "controlling_objects", "links"]
 
@@ -37,6 +37,10 @@ def links(clauses: Clauses) -> list[Arc]:
         if word in conjuncts and function in _SHARED:
             for other in conjuncts[word]:
                 arcs.append((head, role if role in _ROLES else markers.get(other, role), other))
+    if "outer" in functions:  # "The problem is that dogs bark"
+        arcs += [(word, "clause", heads[word]) for word, f in enumerate(functions) if f == "outer"]
+    if DENIED in "".join(clauses.forms):
+        arcs += [(w, "negation", w) for w, form in enumerate(clauses.forms) if DENIED in form]
     for predicate, nouns in subjects.items():
         arcs += _subject_arcs(clauses, predicate, nouns, conjuncts)
     for clause, (verb, role) in clauses.gaps.items():

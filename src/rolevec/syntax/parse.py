@@ -198,11 +198,11 @@ class Parse:
     @property
     def negated(self) -> frozenset[int]:
         """The predicates that are denied: directly, by "no" on an argument, or by "fail to"."""
-        return negated(self.tokens, self.arcs, self.language)
+        return negated(self.tokens, self.forms, self.arcs, self.language)
 
     @property
     def forms(self) -> list[str]:
-        """For each word, "" or one of the constants in tree.py, such as PRESENT_PARTICIPLE."""
+        """For each word, the facts in tree.py that hold: ask `PRESENT_PARTICIPLE in form`."""
         return self.source.forms if isinstance(self.source, Tree) else [""] * len(self.tokens.texts)
 
     @property
@@ -290,7 +290,7 @@ class Parse:
     def _repr_html_(self) -> str:
         from rolevec.syntax.drawing import draw
 
-        return draw(self.tokens.texts, self.arcs)
+        return draw(self.tokens.texts, [arc for arc in self.arcs if arc[0] != arc[2]])
 
     def __str__(self) -> str:
         return self.text

@@ -88,6 +88,6 @@ def tree_of(doc: "Doc | Any") -> Tree:
         [normal_form(token.lemma_ or token.text) for token in doc],
         ["PUNCT" if t.is_space else t.pos_ or part_of_speech(t.text, t.tag_, t.dep_) for t in doc],
     )
-    forms = [form_of(token.tag_, str(token.morph)) for token in doc]
+    forms = [form_of(token.tag_, str(token.morph), token.pos_) for token in doc]
     heads = [token.head.i for token in doc]
     return Tree(tokens, forms, heads, labels, sentence_starts(heads))

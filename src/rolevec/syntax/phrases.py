@@ -2,13 +2,14 @@
 
 from rolevec.syntax.labels import content_heads
 from rolevec.syntax.language import Language
-from rolevec.syntax.tree import NEGATIVE, Tree, family
+from rolevec.syntax.tree import NEGATIVE, NOMINAL, Tree, family
 
 # `subject` becomes an argument unless its head is a copular predicate.
 _FUNCTIONS = {
     **dict.fromkeys(("nsubj", "nsubjpass", "csubj"), "subject"),
     **dict.fromkeys(("aux", "auxpass", "cop", "cc", "punct", "expl"), "empty"),
     **dict.fromkeys(("amod", "advmod", "compound", "appos", "obl", "nmod", "agent"), "modifier"),
+    "arg": "modifier",
     **dict.fromkeys(("case", "mark"), "marker"),
     **dict.fromkeys(("relcl", "acl"), "relative"),
     **dict.fromkeys(("flat", "fixed", "goeswith"), "name"),
@@ -18,6 +19,7 @@ _FUNCTIONS = {
     "nummod": "number",
     "poss": "possessor",
     "prt": "particle",
+    "outer": "outer",
     "ccomp": "clause",
     "xcomp": "control",
     "advcl": "adverbial",
@@ -48,7 +50,13 @@ class Phrases:
         return [c for c in self.children[predicate] if _FUNCTIONS.get(self.labels[c]) == "subject"]
 
     def names_agent(self, word: int) -> bool:
-        marked = self.labels[word] == "agent" or self.markers[word] in self.language.agent_markers
+        """Whether a phrase can be the doer of a passive. "By Friday" and a lone "by" cannot."""
+        if word in self.markers:
+            marked = (
+                self.labels[word] == "agent" or self.markers[word] in self.language.agent_markers
+            )
+        else:  # Its case alone may mark it, as the instrumental does in Russian.
+            marked = self.labels[word] == "agent" and self.pos[word] in NOMINAL
         return (
             marked
             and self.pos[word] != "NUM"
@@ -64,7 +72,7 @@ class Phrases:
                 earlier = self.markers.get(head)
                 self.markers[head] = f"{earlier} {lemma}" if earlier else lemma
         elif function in ("modifier", "determiner", "empty", "other") and (
-            lemma in language.negations or self.forms[word] == NEGATIVE
+            lemma in language.negations or NEGATIVE in self.forms[word]
         ):
             self.functions[word] = "negation"
         elif lemma in language.modal_class and self.labels[word] in ("aux", "advmod"):

@@ -1,6 +1,7 @@
 """A parser's output as plain columns, before any construction is resolved."""
 
 import unicodedata
+from functools import lru_cache
 from itertools import accumulate, islice
 from typing import NamedTuple
 
@@ -11,14 +12,19 @@ from rolevec.errors import InputError
 
 Arc = tuple[int, str, int]  # A link, by the positions of its words: head, role, dependent
 
-# The few morphological facts that matter. A word has at most one.
+# The few morphological facts that matter. A word's form holds those that are true of it, with
+# spaces between them, so ask for one with `in`.
 PAST_PARTICIPLE = "past-participle"
 PRESENT_PARTICIPLE = "present-participle"
 RELATIVE = "relative"
-NEGATIVE = "negative"
+NEGATIVE = "negative"  # It denies another word, as "not" and "nobody" do.
+DENIED = "denied"  # It carries its own negation, as the Czech verb "nepřišel" does.
+DATIVE = "dative"
+OBLIQUE = "oblique"  # A case such as the genitive or the instrumental
 
 NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM", "X", "SYM"})
 _BY_TAG = {"VBN": PAST_PARTICIPLE, "VBG": PRESENT_PARTICIPLE}
+_OBLIQUE_CASES = ("Case=Gen", "Case=Ins", "Case=Abl", "Case=Loc", "Case=Par")
 
 
 class Tokens(NamedTuple):
@@ -52,19 +58,39 @@ class Tree(NamedTuple):
     vectors: InContext | None = None
 
 
-def form_of(tag: str, features: str) -> str:
+@lru_cache(maxsize=4096)
+def form_of(tag: str, features: str = "", pos: str = "") -> str:
     """What a Penn tag, or features in the notation of Universal Dependencies, say of a word.
 
-    >>> form_of("VBN", ""), form_of("V", "Tense=Past|VerbForm=Part"), form_of("NN", "")
-    ('past-participle', 'past-participle', '')
+    >>> form_of("VBN"), form_of("NN"), form_of("PR", "PronType=Int,Rel", "PRON")
+    ('past-participle', '', 'relative')
+    >>> form_of("V", "Polarity=Neg|Tense=Pres|VerbForm=Part", "VERB")
+    'present-participle denied'
     """
-    if tag in _BY_TAG:
-        return _BY_TAG[tag]
-    if "VerbForm=Part" in features:
-        return PRESENT_PARTICIPLE if "Tense=Pres" in features else PAST_PARTICIPLE
-    if "PronType=Rel" in features:
-        return RELATIVE
-    return NEGATIVE if "Polarity=Neg" in features or "PronType=Neg" in features else ""
+    named = (feature.partition("=") for feature in features.split("|"))
+    facts = {f"{name}={value}" for name, _, values in named for value in values.split(",")}
+    found = [_BY_TAG.get(tag) or _participle(facts)]
+    if "PronType=Rel" in facts:
+        found.append(RELATIVE)
+    if "Polarity=Neg" in facts and pos in ("VERB", "ADJ"):
+        found.append(DENIED)
+    elif "PronType=Neg" in facts or ("Polarity=Neg" in facts and pos != "NOUN"):
+        found.append(NEGATIVE)
+    if pos in NOMINAL and "Case=Dat" in facts:
+        found.append(DATIVE)
+    elif pos in NOMINAL and not facts.isdisjoint(_OBLIQUE_CASES):
+        found.append(OBLIQUE)
+    return " ".join(filter(None, found))
+
+
+def _participle(facts: set[str]) -> str:
+    if "VerbForm=Part" not in facts:
+        return ""
+    if "Voice=Pass" in facts:
+        return PAST_PARTICIPLE
+    if "Tense=Pres" in facts:
+        return PRESENT_PARTICIPLE
+    return "" if "Voice=Act" in facts else PAST_PARTICIPLE  # Slavic past tenses are participles.
 
 
 def family(heads: list[int]) -> tuple[list[list[int]], list[int]]:
