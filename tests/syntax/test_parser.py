@@ -60,6 +60,11 @@ def test_what_people_type(model, text, expected):
     assert links(model.parse(text)) >= expected
 
 
+def test_an_emoji_made_of_several_is_one_word(model):
+    emoji = ["👨\u200d👩\u200d👧", "👍🏽", "🇫🇷", "🇩🇪", "❤\ufe0f"]
+    assert [word.text for word in model.parse("See " + "".join(emoji)).words] == ["See", *emoji]
+
+
 def test_words_keep_their_spelling(model):
     text = "“It’s 3.10” \ud800 " + "x" * 500
     assert "".join(word.text for word in model.parse(text).words) == text.replace(" ", "")

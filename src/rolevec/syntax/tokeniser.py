@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
+import regex
+
 from rolevec.syntax.segment import sentences
 
 if TYPE_CHECKING:
@@ -16,6 +18,7 @@ CACHED_TOKENS = 200_000
 CHUNKS_AT_ONCE = 3_000
 LONGEST_CHUNK = 100  # A longer run without a space is one token. The tokenizer is slow on those.
 LONGEST_SENTENCE = 1_000  # tokens; a longer one is cut into pieces
+_CHARACTER = regex.compile(r"(?=[\p{So}\p{Extended_Pictographic}]|[0-9#*]\ufe0f)\X|.")
 
 Rows = list[int]  # The tokens of one sentence, as places in a Tokeniser's table
 
@@ -66,9 +69,9 @@ class Tokeniser:
                 self._on_new(doc, len(self.texts))
             tokens = iter(doc.to_array(["LENGTH", "SPACY"]).tolist())
         for chunk in chunks:
-            first_row, start = len(self.texts), 0
+            first_row, start, characters = len(self.texts), 0, _characters(chunk)
             for length, is_last in tokens:
-                self.texts.append(chunk[start:] if is_last else chunk[start : start + length])
+                self.texts.append("".join(characters[start : None if is_last else start + length]))
                 self.spaces.append(bool(is_last))
                 start += length
                 if is_last:
@@ -77,9 +80,15 @@ class Tokeniser:
 
 
 def stand_in(chunk: str) -> str:
-    """What spaCy sees of a chunk: the same length, or else one plain word."""
+    """What spaCy sees of a chunk: one for each of its characters, or else one plain word."""
     if len(chunk) > LONGEST_CHUNK:
         return "XXX"
     if chunk.isascii():
         return chunk
-    return chunk.translate(STRAIGHT_QUOTES).encode(errors="replace").decode()
+    firsts = "".join(character[0] for character in _characters(chunk))
+    return firsts.translate(STRAIGHT_QUOTES).encode(errors="replace").decode()
+
+
+def _characters(chunk: str) -> Sequence[str]:
+    """An emoji that is made of several, such as a flag, counts as one, so that it is never cut."""
+    return chunk if chunk.isascii() or len(chunk) > LONGEST_CHUNK else _CHARACTER.findall(chunk)
