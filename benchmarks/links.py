@@ -1,6 +1,6 @@
 """F1 of agent and patient links on EWT, from raw text, against those of the gold trees.
 
-python -m benchmarks.links SHARED [--peer en_core_web_sm] [--split test]
+python -m benchmarks.links SHARED [--peer PIPELINE] [--split test]
 """
 
 import argparse
@@ -31,7 +31,7 @@ def f1(found: Iterable[rolevec.Parse], gold: list[rolevec.Parse]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
-    parser.add_argument("--peer", default="en_core_web_sm", help="its name or folder")
+    parser.add_argument("--peer", help="a spaCy pipeline's name or folder, to measure too")
     parser.add_argument("--split", default="test", choices=["dev", "test"])
     args = parser.parse_args()
 
@@ -39,7 +39,9 @@ def main() -> None:
         rolevec.read_conllu(args.shared / "treebanks" / f"en_ewt-ud-{args.split}.conllu.xz")
     )
     texts = [parse.text for parse in gold]
-    models = {"bundled": rolevec.load(), "`en_core_web_sm`": rolevec.load(parser=args.peer)}
+    models = {"The network": rolevec.load(), "`fast=True`": rolevec.load(fast=True)}
+    if args.peer:
+        models[f"`{Path(args.peer).name}`"] = rolevec.load(fast=True, parser=args.peer)
     rows = [
         [name, *(f"{f1(model.parse_all(t), gold):.1f}" for t in (texts, map(str.lower, texts)))]
         for name, model in models.items()

@@ -5,6 +5,7 @@ python -m benchmarks.quality SHARED
 
 import argparse
 import csv
+import lzma
 import warnings
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from scipy.stats import spearmanr
 import rolevec
 from benchmarks.datasets import DATA, Datasets
 from benchmarks.pages import markdown, rewrite
-from benchmarks.peers import MiniLM, Static
+from benchmarks.peers import MiniLM
 
 DOCS = Path(__file__).parents[1] / "docs"
 STORED = {"DefSent": "defsent_cls_norml", "mpnet": "sentbert_mpnet_norml"}
@@ -37,12 +38,25 @@ def nearer(system: object, triples: list[tuple[str, str, str]]) -> float:
     return 100 * np.mean(paraphrases > foils + 1e-6)
 
 
+def right_intents(system: object, data: Datasets) -> float:
+    """Of Banking77's test texts, the share whose nearest training text has their intent, in %."""
+    vectors, intents = [], []
+    for split in ("train", "test"):
+        path = data.folder.parent / "pairs" / "banking77" / f"{split}.tsv.xz"
+        lines = lzma.decompress(path.read_bytes()).decode().splitlines()[1:]
+        texts, names = zip(*(line.split("\t") for line in lines), strict=True)
+        vectors.append(system.encode(texts))
+        intents.append(np.array(names))
+    nearest = (vectors[1] @ vectors[0].T).argmax(axis=1)
+    return 100 * np.mean(intents[0][nearest] == intents[1])
+
+
 def main_table(model: rolevec.Model, data: Datasets) -> str:
     systems = {
         "rolevec": model,
         "`structure=0`": model.with_settings(roles={"structure": 0}),
+        "`fast=True`": rolevec.load(fast=True),
         "MiniLM": MiniLM(int8=False),
-        "Static": Static(),
     }
     rows = []
     for name, rated, part in [
@@ -61,6 +75,8 @@ def main_table(model: rolevec.Model, data: Datasets) -> str:
     for name, triples in (("EventsAdapt", data.eventsadapt_items()), ("Our held-out cases", ours)):
         cells = [f"{nearer(system, triples):.1f}%" for system in systems.values()]
         rows.append([f"{name} ({len(triples)}): paraphrase nearer", *cells, "", ""])
+    cells = [f"{right_intents(system, data):.1f}%" for system in systems.values()]
+    rows.append(["Banking77: nearest text has the right intent", *cells, "", ""])
     return markdown(["", *systems, *STORED], rows)
 
 

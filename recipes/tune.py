@@ -1,8 +1,10 @@
 """Search the weights of `roles` on the tuning splits, one weight at a time.
 
-python -m recipes.tune SHARED [--rounds 2]
+python -m recipes.tune SHARED [--fast] [--rounds 2]
 
-It starts from the defaults in composition/settings.py, and prints the changes to make there.
+It starts from a bundled model's settings, and prints better ones. The network's belong in
+recipes/network/settings.py. Those of the fast model are the defaults of `RolesSettings`, which
+saved folders rely on, so a change to them belongs in the preset "default".
 """
 
 import argparse
@@ -15,7 +17,6 @@ from scipy.stats import spearmanr
 
 import rolevec
 from benchmarks.datasets import Datasets, roles_dev_rows
-from rolevec.composition.settings import Settings
 
 # What a point on each set is worth
 WORTH = {"STS-B": 2.0, "SICK": 1.5, "STS3k": 0.5, "adversarial": 0.4, "foils": 0.25}
@@ -71,10 +72,12 @@ def weights(settings: dict) -> Iterator[tuple[dict, str]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
+    parser.add_argument("--fast", action="store_true")
     parser.add_argument("--rounds", type=int, default=2)
     args = parser.parse_args()
 
-    trial, roles = Trial(rolevec.load(), args.shared), Settings().to_dict()["roles"]
+    model = rolevec.load(fast=args.fast)
+    trial, roles = Trial(model, args.shared), model.settings["roles"]
     best = trial.figures(roles)
     print(best)
     for _ in range(args.rounds):

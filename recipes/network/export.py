@@ -12,13 +12,13 @@ from pathlib import Path
 import numpy as np
 import torch
 from onnx import TensorProto, helper, numpy_helper
-from safetensors.numpy import save_file
 from torch import Tensor, nn
 
 from recipes.network.encoder import EPSILON, HEADS, Layer
 from recipes.network.student import ARC_SCALE, DISTANCE_SCALE, SYNTAX_LAYERS
 from recipes.network.teach import read_lessons
 from recipes.network.train import Trainer
+from rolevec.formats.components import write_component
 from rolevec.syntax.parser import BUNDLED
 from rolevec.syntax.transformer import GRAPH
 from rolevec.syntax.wordpieces import WINDOW
@@ -150,8 +150,8 @@ def export(trainer: Trainer, word_vectors: nn.Linear, work: Path, out: Path) -> 
         "labels": student.labels.weight[kept].T,
         "label_bias": student.labels.bias[kept],
     }
-    arrays = {name: array.detach().contiguous().numpy() for name, array in decoder.items()}
-    save_file(arrays, out / "decoder.safetensors")
+    arrays = [(name, array.detach().numpy()) for name, array in decoder.items()]
+    write_component(out / "decoder.safetensors", arrays)
     about = {
         "name": hashlib.sha256(graph).hexdigest()[:16],
         "dim": word_vectors.out_features,
