@@ -14,8 +14,6 @@ from rolevec.errors import InputError
 from rolevec.formats.targets import check_suffix, is_same_file
 
 OUTPUTS = ("out", "report", "html", "plot")  # Every other path that a command takes is an input.
-# These write all that their `file` holds, and the writer refuses it where they would not.
-EXTENDING = ("score", "judge")
 _STORED = ("*.safetensors", "*.onnx", "index.sqlite*", "model.json", "language.toml")
 
 
@@ -30,7 +28,8 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
             if _is_standard_output(path):
                 raise InputError("Standard output goes to this input. Send it elsewhere.", path)
             for option, output in outputs.items():
-                extends = command.__name__ in EXTENDING and (name, option) == ("file", "out")
+                # It writes all that its table holds, and the writer refuses where it would not.
+                extends = (command.__name__, name, option) == ("score", "file", "out")
                 if not extends and _would_replace(output, path):
                     message = f"--{option} would replace an input. Choose another name."
                     raise InputError(message, output)

@@ -26,6 +26,8 @@ _ROW_NAMES = frozenset(["id", "idx", "index", "uuid", "row", "no", "nr", "unname
 
 
 class _Column:
+    """What the table's sample shows of one column."""
+
     def __init__(self, table: Table, place: int) -> None:
         rows = table.sample
         self.place = place
@@ -34,6 +36,7 @@ class _Column:
         self.cells = [text for row in rows if (text := row.cells[place].strip())]
         self.filled = len(self.cells) / len(rows)
         self.variety = len(set(self.cells))
+        self.values = [row.values[place] for row in rows if row.values]
 
     def named(self, names: Collection[str]) -> bool:
         return any(part in names for part in self.parts)
@@ -42,7 +45,8 @@ class _Column:
         return mean(bool(test(cell)) for cell in self.cells) if self.cells else 0.0
 
     def holds_text(self) -> bool:
-        if is_numeric(self.cells):
+        nested = sum(isinstance(value, list | dict) for value in self.values)
+        if is_numeric(self.cells) or 2 * nested > len(self.cells):
             return False
         if self.named(TEXT_NAMES):
             return True
@@ -53,6 +57,17 @@ class _Column:
             return False
         return self.share(_is_phrase) > 0.3 or self.named(TEXT_NAMES)
 
+    def holds_sentences(self) -> bool:
+        return self.share(lambda cell: len(cell.split()) > 2) > 0.3
+
+    def holds_varied_words(self) -> bool:
+        is_varied = 2 * self.variety > len(self.cells) > 10
+        return is_varied and self.holds_text() and self.share(str.isalpha) > 0.5
+
+    def holds_vectors(self) -> bool:
+        lists = [value for value in self.values if isinstance(value, list) and len(value) > 10]
+        return bool(lists) and all(isinstance(value[0], int | float) for value in lists)
+
     def holds_fractions(self) -> bool:
         return self.share(lambda cell: "." in cell or "," in cell) > 0
 
@@ -62,10 +77,10 @@ class _Column:
         if self.share(str.isdecimal) < 1:
             return False
         values = [number(cell) or 0 for cell in self.cells]
-        rising = len(values) > (1 if before_texts else 10) and all(
-            a < b for a, b in pairwise(values)
-        )
-        return rising or self.share(lambda cell: cell.startswith("0") and len(cell) > 1) > 0
+        are_enough = len(values) > (1 if before_texts else 10)
+        is_rising = are_enough and all(a < b for a, b in pairwise(values))
+        is_padded = any(cell.startswith("0") and len(cell) > 1 for cell in self.cells)
+        return is_rising or is_padded
 
 
 def text_columns(table: Table, count: int) -> tuple[int, ...]:
@@ -86,6 +101,9 @@ def text_columns(table: Table, count: int) -> tuple[int, ...]:
     paired = twins([column.name for column in found])
     if count == 2 and len(paired) == 1:
         return tuple(found[place].place for place in paired[0])
+    meant = [column for column in found if column.could_be_meant()]
+    if count == len(meant) == 1 and meant[0].filled > 0.5:
+        return (meant[0].place,)
     # Sentences of equal length look like a list with spaces, in which no column stands out.
     only_words = table.separator == SPACES and not table.header and len(found) == table.width
     for test in [] if only_words else _signs_of_text(found):
@@ -105,13 +123,33 @@ def pair_columns(table: Table) -> tuple[int, ...]:
 
 
 def rival_columns(table: Table, chosen: int) -> list[int]:
-    """The places of other columns that have phrases, or words under a name such as `answer`."""
-    others = (column for column in _columns(table) if column.place != chosen)
-    return [column.place for column in others if column.could_be_meant()]
+    """The places of the other columns in which the user could mean the texts to be.
+
+    They have phrases, or a name such as `answer`. Beside a choice that has neither such a name nor
+    sentences, any varied words will do.
+    """
+    others = _columns(table)
+    choice = others.pop(chosen)
+    is_evident = choice.named(TEXT_NAMES) or choice.holds_sentences()
+    return [
+        column.place
+        for column in others
+        if column.could_be_meant() or (not is_evident and column.holds_varied_words())
+    ]
 
 
-def names_rows(table: Table, place: int) -> bool:
-    """Whether a column only numbers or names its rows, and so says nothing about them."""
+def telling_columns(table: Table) -> list[int]:
+    """The places of the columns that say something about a row: all but ids and embeddings."""
+    return [
+        column.place
+        for column in _columns(table)
+        if any(table.texts(column.place))
+        and not column.holds_vectors()
+        and not _names_rows(table, column.place)
+    ]
+
+
+def _names_rows(table: Table, place: int) -> bool:
     parts = {part for part in name_parts(table.names[place]) if not part.isdecimal()}
     cells = table.texts(place)
     if parts and (parts <= _ROW_NAMES or parts == {"index", "level"}):
@@ -160,7 +198,7 @@ def _signs_of_text(columns: list[_Column]) -> list[Callable[[_Column], bool]]:
         lambda column: column.filled > 0.5 or column.named(TEXT_NAMES),
         lambda column: column.share(lambda cell: "://" in cell) < 0.5,
         lambda column: column.share(_is_code) < 0.5,
-        lambda column: column.share(lambda cell: len(cell.split()) > 2) > 0.3,
+        _Column.holds_sentences,
         lambda column: column.variety > math.sqrt(variety),
         lambda column: column.named(TEXT_NAMES),
         lambda column: column.share(lambda cell: " " in cell) > 0.5,
@@ -190,13 +228,13 @@ def _listed(table: Table, columns: list[_Column]) -> str:
 
 
 def _unclear(table: Table, found: list[_Column], count: int) -> InputError:
-    message = f"Found {len(found)} column{'s' * (len(found) != 1)} of text"
-    message += f" ({_listed(table, found)})" * bool(found) + f", but this needs {count}. "
+    listed = f" ({_listed(table, found)})" if found else ""
+    cause = f"Found {len(found)} column{'s' * (len(found) != 1)} of text{listed}"
+    places = [column.place for column in found] if len(found) > count else range(count)
+    example = ",".join(str(place + 1) for place in places[:count])
+    remedy = f"Choose with --columns, as in --columns {example}."
     if table.width < count:
-        message += "Separate the texts of a row with a tab, a comma or a semicolon."
-    else:
-        example = (
-            [column.place + 1 for column in found] if len(found) > count else range(1, count + 1)
-        )
-        message += f"Choose with --columns, as in --columns {','.join(map(str, example[:count]))}."
-    return InputError(message, table.path, table.sample[0].line)
+        remedy = "Separate the texts of a row with a tab, a comma or a semicolon."
+    return InputError(
+        f"{cause}, but this needs {count}. {remedy}", table.path, table.sample[0].line
+    )

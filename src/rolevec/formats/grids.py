@@ -27,7 +27,8 @@ def squared(
     header, start = find_header(head, wanted, path, separator)
     shape = _Shape.of(header, head[start:], path, separator)
     sample, size = survey(map(shape.checked, _data(grid, start, shape.width)))
-    rows = Reread(lambda: map(shape.padded, _data(grid, start, shape.width)))
+    # Rows that are appended from now on have not been checked, and so are not read.
+    rows = Reread(lambda: map(shape.padded, islice(_data(grid, start, shape.width), size)))
     sample = [shape.padded(row) for row in sample]
     return Content(layout, header, rows, sample, size, separator, head[:start])
 

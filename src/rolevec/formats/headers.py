@@ -48,7 +48,7 @@ def find_header(
 
 
 def _named_row(rows: Sequence[Row], wanted: Sequence[str]) -> int | None:
-    """The row with the names that were asked for, or with such as `sentence1` and `sentence2`."""
+    """The row that is surely the header, as by the names that were asked for, or by twin names."""
     names = {name.casefold() for name in wanted if not name.isdecimal()}
     for place, row in enumerate(rows[:TITLE_ROWS]):
         cells = [cell.strip() for cell in row.cells]
@@ -97,8 +97,9 @@ def _is_from_a_frame(cells: list[str], below: Sequence[Row], *, first: bool) -> 
         return False
     counts_rows = index[:2] in (["0", "1"], ["1", "2"], ["0"])
     is_full = all(len(names) + 1 >= _filled(row) for row in below)
-    has_index = counts_rows or (all(index) and all(len(name.split()) <= 2 for name in names))
-    return is_full and has_index
+    names_rows = all(index) and len(set(index)) == len(index)
+    is_short = all(len(name.split()) <= 2 for name in names)
+    return is_full and (counts_rows or (names_rows and is_short))
 
 
 def _column(rows: Sequence[Row], place: int) -> list[str]:

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from rolevec.errors import InputError
@@ -23,7 +24,7 @@ def is_json(source: Source, head: Sequence[str]) -> bool:
         return True
     first = head[0].strip() if head else ""
     if first.startswith(('{"', '["', "{ ", "[{")) and _is_whole(first):
-        return True
+        return all(line.lstrip().startswith(("{", "[")) for line in head[1:2])
     return first in ("[", "[{") and bool(_OPENS_ARRAY.match("".join(head[:3]).lstrip()))
 
 
@@ -112,7 +113,7 @@ def _cause(error: Exception) -> str:
     return str(getattr(error, "msg", "too large or too deeply nested"))
 
 
-def _content(layout: str, records: Any, path: str) -> Content:
+def _content(layout: str, records: Callable[[], Iterable[Record]], path: str) -> Content:
     """The columns are the keys of all the records, in the order in which they first appear."""
     keys: dict[str, Any] = {}
     for _, value, _ in records():
@@ -134,7 +135,8 @@ def _content(layout: str, records: Any, path: str) -> Content:
     sample, size = survey(rows())
     if size == 1 and keys and _holds_a_table(list(keys.values())):
         raise InputError(f"It holds one object, not a list of rows. {_RECORDS}", path, 1)
-    return Content(layout, [as_cell(key) for key in keys] or None, Reread(rows), sample, size)
+    header = [as_cell(key) for key in keys] or None
+    return Content(layout, header, Reread(lambda: islice(rows(), size)), sample, size)
 
 
 def _values(record: Any, keys: Iterable[str]) -> list[Any]:

@@ -10,6 +10,8 @@ from rolevec.formats.texts import stream_pairs
 
 @dataclass(frozen=True)
 class Pairs:
+    """What `read_pairs` gives. Methods that take pairs take it as it is."""
+
     pairs: list[tuple[str, str]]
     gold: list[float] | None  # NaN where a rating is missing
     table: Table
@@ -22,10 +24,20 @@ class Pairs:
 def read_pairs(
     path: StrPath, *, columns: ColumnChoice = None, encoding: str | None = None
 ) -> Pairs:
-    """Read pairs from CSV, TSV or other separated values, JSON Lines or an .xlsx workbook.
+    """Read a table of pairs, with their ratings if it has any.
 
-    The separator, the header, the two columns of text and that of the ratings are found.
-    `columns` names them instead, in that order, by name or by number from 1.
+    Args:
+        path: CSV, TSV or other separated values, JSON, an .xlsx workbook or Parquet. It may be
+            compressed, and `-` is standard input.
+        columns: The two columns of text, and then that of the ratings, by name or by number
+            from 1. By default they are found, as are the separator and the header.
+        encoding: That of a file of text. By default it is UTF-8, UTF-16 or cp1252.
+
+    Returns:
+        The `.pairs` of texts, and in `.gold` their ratings or None.
+
+    Example:
+        `model.score(read_pairs("rated.csv", columns="a,b,score"))`
     """
     table = read_table(path, columns=columns, encoding=encoding)
     pairs = pairs_in(table)

@@ -29,18 +29,21 @@ def is_parquet(source: Source) -> bool:
 
 
 def read_parquet(source: Source) -> Content:
-    """The file's own names are the header, and its first rows are the sample."""
+    """The file's first rows are the sample. Rows that are held in memory leave out embeddings."""
     with _opened(source) as file:
-        header, size = file.schema_arrow.names, file.metadata.num_rows
+        schema, size = file.schema_arrow, file.metadata.num_rows
     if size > MAX_LINES and not source.streamed:
         message = f"It must fit in memory, and so may have {MAX_LINES:,} rows. Split it."
         raise InputError(message, source.path)
-    rows = Reread(lambda: read_rows(source))
-    return Content("parquet", header, rows, list(islice(rows, BATCH)), size)
+    # As text, embeddings would take many times the memory of all the rest.
+    light = [place for place, kind in enumerate(schema.types) if not _holds_vectors(kind)]
+    rows = Reread(lambda: read_rows(source, None if source.streamed else light))
+    sample = list(islice(read_rows(source, light), BATCH))
+    return Content("parquet", schema.names, rows, sample, size)
 
 
 def read_rows(source: Source, places: Sequence[int] | None = None) -> Iterator[Row]:
-    """The rows. Given `places`, the other cells are empty, which saves converting embeddings."""
+    """The rows. Given `places`, the other cells are left empty."""
     number = 0
     for batch in read_batches(source):
         columns = [
@@ -121,6 +124,11 @@ def _opened(source: Source) -> Iterator[Any]:
             cause = str(error).partition("\n")[0].rstrip(". ")
             message = f"This is no sound Parquet file ({cause}). Copy or save it again."
             raise InputError(message, source.path) from error
+
+
+def _holds_vectors(kind: Any) -> bool:
+    types = arrow().types
+    return bool(types.is_nested(kind) and types.is_floating(getattr(kind, "value_type", kind)))
 
 
 def _python_values(column: Any) -> list[Any]:

@@ -1,50 +1,56 @@
 """A file of parsed sentences as a table of one column, whose values are the parses."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from rolevec.errors import InputError, RolevecWarning
-from rolevec.formats.ccg import read_ccg
-from rolevec.formats.conllu import read_conllu
+from rolevec.formats.ccg import parse_ccg
+from rolevec.formats.conllu import looks_like_conllu, parse_conllu
 from rolevec.formats.records import SAMPLE, Content, Reread, Row
 from rolevec.formats.source import Source
-from rolevec.formats.text import suffix_of
-from rolevec.syntax.parse import Parse
+from rolevec.formats.text import numbered, suffix_of
 
-PARSED: dict[str, Callable[..., Iterator[Parse]]] = {
-    ".conllu": read_conllu,
-    ".conll": read_conllu,
-    ".auto": read_ccg,
-    ".xml": read_ccg,
-}
+PARSED = {".conllu": "conllu", ".conll": "conllu", ".auto": "auto", ".xml": "xml"}
 
 
-def read_parsed(source: Source, *, lenient: bool) -> Content:
+def dialect_of(source: Source, head: Sequence[str]) -> str | None:
+    """The format of a file of parsed sentences, by its name or else by its first lines."""
+    if named := PARSED.get(suffix_of(source.path)):
+        return named
+    if any(line.startswith("(<T ") for line in head[:2]):
+        return "auto"
+    words = [line for line in head if not line.startswith("#")]
+    # A table of ten columns may look so too, but it has a header or no underscores.
+    return "conllu" if looks_like_conllu(words[:2]) and "\t_" in "".join(words[:1]) else None
+
+
+def read_parsed(source: Source, dialect: str, *, lenient: bool) -> Content:
     """With `lenient` the rows stream, and a faulty sentence is skipped with a warning.
 
     Otherwise it is an error, since it would shift every later pair or be lost from a copy.
     """
-    suffix = suffix_of(source.path)
+    read = parse_conllu if dialect == "conllu" else parse_ccg
 
     def rows() -> Iterator[Row]:
-        parses = PARSED[suffix](source.path, encoding=source.encoding)
+        parses = read(numbered(source.lines()), source.path)
         for number, parse in enumerate(parses, 1):
             yield Row(number, [str(parse)], f"{parse}\n", [parse])
 
     if lenient:
         with warnings.catch_warnings(action="ignore", category=RolevecWarning):
-            return Content("parsed", ["text"], Reread(rows), list(islice(rows(), 1)))
-    _ = source.encoding  # A guess is named here, and is no fault.
+            return Content(
+                "parsed", ["text"], Reread(rows), list(islice(rows(), 1)), dialect=dialect
+            )
     with warnings.catch_warnings(action="error", category=RolevecWarning):
         try:
             records = list(rows())
         except RolevecWarning as warning:
             raise InputError(f"{warning} This needs every sentence: mend it.") from warning
-    if suffix != ".xml":
-        passages = zip(records, _passages(source, suffix == ".auto"), strict=True)
+    if dialect != "xml":
+        passages = zip(records, _passages(source, dialect == "auto"), strict=True)
         records = [row._replace(line=line, source=text) for row, (line, text) in passages]
-    return Content("parsed", ["text"], records, records[:SAMPLE], len(records))
+    return Content("parsed", ["text"], records, records[:SAMPLE], len(records), dialect=dialect)
 
 
 def _passages(source: Source, one_line_each: bool) -> Iterator[tuple[int, str]]:

@@ -39,6 +39,7 @@ class Content:
     sample: list[Row] = field(repr=False)  # From all over the table, beginning with its first row
     size: int | None = None  # The number of rows, if they have been counted
     separator: str | None = None
+    dialect: str | None = field(default=None, kw_only=True)  # "conllu", "auto" or "xml"
     above: list[Row] = field(default_factory=list, repr=False)  # Any title, and the header
 
 

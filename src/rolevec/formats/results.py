@@ -72,7 +72,9 @@ def copy_rows(table: Table, places: Sequence[int], out: Path | None) -> None:
             file.write(table.copy(places))
         return
     header = table.names if table.header or table.width > 1 else ["text"]
-    kept = [table.rows[place] for place in places]
+    wanted = set(places)
+    rows = parquet.read_rows(table.source) if table.layout == "parquet" else table.rows
+    kept = (row for place, row in enumerate(rows) if place in wanted)
     if chosen in ("csv", "tsv"):
         write_rows(out, header, (row.cells for row in kept))
     elif chosen == "parquet":
@@ -83,11 +85,10 @@ def copy_rows(table: Table, places: Sequence[int], out: Path | None) -> None:
 
 def copy_format(table: Table, out: Path | None) -> str | None:
     """The format to which `copy_rows` converts, or None for a plain copy. It may refuse `out`."""
-    suffix, given = suffix_of(out), suffix_of(table.path)
-    if table.layout == "parsed" and suffix in PARSED:
-        if suffix != ".xml" and PARSED[suffix] == PARSED[given] and given != ".xml":
-            return None
-    elif suffix == given and table.layout not in ("xlsx", "parquet"):
+    suffix = suffix_of(out)
+    if table.dialect in ("conllu", "auto") and PARSED.get(suffix) == table.dialect:
+        return None
+    if suffix == suffix_of(table.path) and table.layout not in ("xlsx", "parquet", "parsed"):
         return None
     chosen = table_format(out, as_json=False)
     return None if chosen == _own_format(table) else chosen

@@ -38,7 +38,7 @@ class Source:
         self, path: StrPath, encoding: str | None, *, streamed: bool = False, endless: bool = False
     ) -> None:
         self.path = os.fspath(path)
-        self.is_pipe = self.path == "-" or not Path(path).is_file()
+        self.is_pipe = self.path in ("-", "/dev/stdin") or not Path(path).is_file()
         self.streamed = streamed
         self._named = encoding and check_encoding(encoding)
         self._endless = endless and self.is_pipe

@@ -12,11 +12,10 @@ from itertools import islice
 from rolevec.errors import InputError, StrPath
 from rolevec.formats import json_rows, parquet, workbooks
 from rolevec.formats.cells import number
-from rolevec.formats.parsed import PARSED, read_parsed
+from rolevec.formats.parsed import dialect_of, read_parsed
 from rolevec.formats.records import SAMPLE, Content, Row
 from rolevec.formats.separated import read_separated
 from rolevec.formats.source import Source
-from rolevec.formats.text import suffix_of
 
 ColumnChoice = str | Sequence[str | int] | None
 _OTHER_FORMATS = {
@@ -140,9 +139,10 @@ def _content(source: Source, wanted: list[str], plain: bool) -> Content:
     for signature, what in _OTHER_FORMATS.items():
         if source.start.startswith(signature):
             raise InputError(f"This is {what}.", source.path)
-    if suffix_of(source.path) in PARSED:
-        return read_parsed(source, lenient=plain and source.streamed)
     head = list(islice(filter(str.strip, source.lines()), SAMPLE))
+    # Chosen columns ask for a table, unless the name says otherwise.
+    if dialect := dialect_of(source, [] if wanted else head):
+        return read_parsed(source, dialect, lenient=plain and source.streamed)
     if json_rows.is_json(source, head):
         return json_rows.read_json(source, head, plain=plain and not wanted)
     return read_separated(source, head, wanted, plain=plain)

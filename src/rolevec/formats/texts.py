@@ -9,12 +9,13 @@ from typing import Any
 
 from rolevec.errors import InputError, RolevecWarning, StrPath
 from rolevec.formats import parquet
-from rolevec.formats.columns import names_rows, pair_columns, rival_columns, text_columns
+from rolevec.formats.columns import pair_columns, rival_columns, telling_columns, text_columns
 from rolevec.formats.records import Reread, Row
 from rolevec.formats.separated import NAMED_TABLES, warn_of_whole_lines, whole_lines
 from rolevec.formats.source import Source
 from rolevec.formats.tables import ColumnChoice, Table, cleaned, open_table
 from rolevec.formats.text import numbered, suffix_of
+from rolevec.formats.tidy import with_new_names
 from rolevec.syntax.parse import Parse
 
 Text = str | Parse
@@ -86,16 +87,16 @@ class TextFile:
 
     def metadata(self) -> list[dict[str, Any] | None]:
         """Each row's other cells."""
-        others = [(i, name) for i, name in enumerate(self.table.names) if i not in self.places]
+        names = with_new_names([], self.table.names)  # A repeated name would hide a column.
+        others = [(i, name) for i, name in enumerate(names) if i not in self.places]
         return [{name: row.cells[i] for i, name in others} or None for row in self.table.rows]
 
     @cached_property
     def key_places(self) -> list[int]:
-        """The other columns that tell rows apart: all but ids, unless the user chose columns."""
-        others = (place for place in range(self.table.width) if place not in self.places)
+        """The other columns that tell rows apart. There are none if the user chose columns."""
         if self.table.chosen or not self.places:
             return []
-        return [place for place in others if not names_rows(self.table, place)]
+        return [place for place in telling_columns(self.table) if place not in self.places]
 
     def keys(self) -> list[tuple[str, ...]] | None:
         """For each row, the cells in which a duplicate must agree exactly, if there are any."""

@@ -42,7 +42,7 @@ def write_json(file: TextIO, records: Iterable[Any], *, array: bool = False) -> 
 
 def to_json(value: Any) -> str:
     """One line of strict JSON, with null for NaN, and text for dates and the like."""
-    text = json.dumps(_without_nan(value), ensure_ascii=False, allow_nan=False, default=as_cell)
+    text = json.dumps(_without_nan(value), ensure_ascii=False, allow_nan=False, default=_plain)
     return text.encode(errors="backslashreplace").decode()  # Half a surrogate pair stays escaped.
 
 
@@ -62,6 +62,10 @@ def with_new_names(names: Sequence[str], added: Iterable[str]) -> list[str]:
         options = chain([name], (f"{name}_{i}" for i in range(2, len(header) + 3)))
         header.append(next(option for option in options if option not in header))
     return header
+
+
+def _plain(value: Any) -> Any:
+    return _without_nan(value.tolist()) if hasattr(value, "tolist") else as_cell(value)
 
 
 def _without_nan(value: Any) -> Any:

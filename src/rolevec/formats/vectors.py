@@ -35,6 +35,16 @@ def read_vectors(path: StrPath, *, encoding: str | None = None) -> Space:
     DISSECT's are known by the suffix `.sm` or `.dm`, and are read in double precision, with any
     `.rows` and `.cols` beside them. The others give float32. A `.safetensors` file from
     `write_vectors` gives back the space with its operations.
+
+    Args:
+        path: The file, or `-` for standard input.
+        encoding: That of its words, if it is not UTF-8.
+
+    Returns:
+        The words and their vectors.
+
+    Example:
+        `read_vectors("cc.en.300.vec.gz")["dog"]`
     """
     suffix = suffix_of(path)
     if is_stored(path):
@@ -59,6 +69,13 @@ def write_vectors(space: Space, path: StrPath) -> None:
 
     `.bin` is word2vec's binary format, and `.sm` and `.dm` are DISSECT's. `.safetensors` alone
     keeps the operations, which a core space needs. Any other suffix gives word2vec's text format.
+
+    Args:
+        space: The words and their vectors.
+        path: The file, which appears whole or not at all.
+
+    Example:
+        `write_vectors(Space(["dog"], [[1.0, 0.5]]), "pets.bin")`
     """
     suffix = suffix_of(path)
     if str(path) == "-":
@@ -84,4 +101,5 @@ def write_vectors(space: Space, path: StrPath) -> None:
 
 
 def is_stored(path: StrPath) -> bool:
+    """Whether the name is that of rolevec's own format."""
     return Path(path).suffix.lower() == STORED

@@ -76,6 +76,7 @@ def write_workbook(file: BinaryIO, rows: Iterable[Formatted], title: str | None 
 
 def _storable(value: Any, line: int) -> Any:
     """The value itself if a cell holds it exactly, or else its text."""
+    value = value.tolist() if hasattr(value, "tolist") else value  # One of NumPy's numbers
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if isinstance(value, int | Decimal) and len(str(value).strip("-0.")) <= _MAX_DIGITS:
