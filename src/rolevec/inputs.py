@@ -2,7 +2,6 @@
 
 import numbers
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from typing import Any
 
 from rolevec.errors import InputError
@@ -61,16 +60,18 @@ def _rows(table: Any, width: int, wanted: str) -> Iterable[Any]:
     if hasattr(table, "column_names"):  # Arrow
         return zip(*map(_python_values, table.columns), strict=True)
     if hasattr(table, "iter_rows"):  # Polars
-        return iter(table.iter_rows())
-    return table.to_numpy() if hasattr(table, "to_numpy") else table  # type: ignore[no-any-return]
+        table = table.iter_rows()
+    rows: Iterable[Any] = table.to_numpy() if hasattr(table, "to_numpy") else table
+    return rows
 
 
-def _python_values(values: Any) -> Iterator[Any]:
+def _python_values(values: Any) -> Iterable[Any]:
     """Arrow's columns are converted a slice at a time, which is far faster than one by one."""
-    if not hasattr(values, "to_pylist"):
-        return iter(values)
-    slices = (values.slice(start, 1000) for start in range(0, len(values), 1000))
-    return chain.from_iterable(part.to_pylist() for part in slices)
+    if hasattr(values, "to_pylist"):
+        for start in range(0, len(values), 1000):
+            yield from values.slice(start, 1000).to_pylist()
+    else:
+        yield from values
 
 
 def _is_list(value: Any) -> bool:

@@ -69,7 +69,8 @@ def read_binary(file: io.BufferedReader, path: StrPath, encoding: str) -> Space:
     size, data, start = 4 * dim, b"", 0
     while True:
         block = file.read(1 << 20)
-        data, start, words, values = data[start:] + block, 0, [], []
+        data, start = data[start:] + block, 0
+        words, values = list[str](), list[bytes]()
         # A record is read once the word after it can be seen too.
         stop = len(data) - (size + 2 * MAX_WORD if block else 0)
         stop = min(stop, len(data.rstrip(b" \r\n")))
