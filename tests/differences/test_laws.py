@@ -16,7 +16,8 @@ from rolevec.syntax.parse import Parse
 WORDS = (
     "the a A few bank banks broker paid pays was is has by to from it that who what not no never "
     "without with fail all some may must and or one first last second 5 five kg $ 3.10 x_y Ana Bo "
-    "enable disable he him my 's , . ? ( ) - 👍 hundreds"
+    "enable disable he him my 's , . ? ( ) - 👍 hundreds "
+    "used over least within after if unless you why when & ** DON'T \" ! > yes/no vitamin plan"
 )
 words = st.lists(st.sampled_from(WORDS.split()), max_size=8)
 

@@ -31,6 +31,7 @@ def test_one_value_and_unit_agree_however_they_are_written(kinds, spellings):
         ("a hundred or five", "105"),
         ("3:30", "3:03"),
         ("1/2", "2/1"),
+        ("3, 1, 5, 2", "3, 5, 1, 2"),
         ("12345678901234567890", "12345678901234567891"),
         ("1" * 5000, "1" * 4999 + "2"),
     ],

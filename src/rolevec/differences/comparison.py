@@ -1,5 +1,6 @@
 """Two readings side by side: which items correspond, and which are left over."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -38,6 +39,28 @@ class Side:
     def change(self, kind: str, ours: list[int], theirs: list[int]) -> Change:
         return Change(kind, ours, theirs) if self.is_left else Change(kind, theirs, ours)
 
+    def next_item(self, places: list[int], step: int) -> int:
+        """The item after some places, or with a step of -1 before, passing over spare grammar."""
+        at = max(places) + 1 if step > 0 else min(places) - 1
+        while at not in self.pairs and self.text.lemma(at) and self.text.is_grammar(at):
+            at += step
+        return at
+
+    def neighbour(self, places: list[int], step: int) -> int | None:
+        """Where the other text has that item. The ends of the two texts correspond."""
+        at = self.next_item(places, step)
+        if at < 0:
+            return at
+        return len(self.other.items) if at == len(self.text.items) else self.pairs.get(at)
+
+    def nearby(self, at: int, reach: int) -> Iterator[int]:
+        """The other text's unpaired items, outwards from where `at` would be."""
+        before = (self.pairs[x] + 1 for x in range(at - 1, at - reach, -1) if x in self.pairs)
+        centre = next(before, at)
+        for y in sorted(range(centre - reach, centre + reach), key=lambda y: abs(y - centre)):
+            if 0 <= y < len(self.other.items) and y not in self.back:
+                yield y
+
 
 class Comparison:
     def __init__(self, a: Reading, b: Reading) -> None:
@@ -53,6 +76,12 @@ class Comparison:
         self.left, self.right = Side(a, b, pairs, back, True), Side(b, a, back, pairs, False)
         self.sides = self.left, self.right
         self.is_reworded = bool(self.left.spare or self.right.spare)
+
+    def anchors(self, left: list[int], right: list[int]) -> int:
+        """On how many of their two sides these places have neighbours that correspond."""
+        return sum(
+            self.left.neighbour(left, step) == self.right.next_item(right, step) for step in (-1, 1)
+        )
 
     def _in_place(self, x: int) -> bool:
         y = self.pairs[x]

@@ -16,6 +16,12 @@ _TITLES = {
     "literal": "another exact string",
     "quantifier": "another quantifier",
     "modality": "another modality",
+    "tense": "another tense",
+    "pronoun": "another person",
+    "relation": "another relation",
+    "question": "another question",
+    "punctuation": "punctuation that counts",
+    "indentation": "another indentation",
     "substitution": "other words",
     "addition": "extra words",
     "order": "another order",
@@ -66,6 +72,16 @@ class Difference:
     def structural(self) -> bool:
         """Whether its kind nearly always changes the meaning."""
         return self.kind in STRUCTURAL
+
+    @property
+    def quotes(self) -> tuple[str, str]:
+        """Its words in each text, as they were written, with "…" for a gap."""
+        return self._quotes
+
+    def mirrored(self) -> "Difference":
+        """The same difference, from the second text to the first."""
+        quotes, spans = self._quotes[::-1], self.spans[::-1]
+        return Difference(self.kind, self.right, self.left, quotes, spans, self.bearing)
 
     def to_dict(self) -> dict[str, Any]:
         """Its kind, words, spans and description, as plain values for JSON."""

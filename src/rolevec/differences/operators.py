@@ -6,6 +6,7 @@ from rolevec.differences.comparison import Change, Comparison, Side
 from rolevec.differences.items import WORD
 from rolevec.differences.reading import CONNECTIVES, PHRASE, Reading
 from rolevec.syntax.language import Language
+from rolevec.syntax.tree import NEGATIVE
 
 NEGATION = "negation"
 
@@ -16,7 +17,8 @@ def operator(text: Reading, at: int) -> tuple[str, str] | None:
     lemma = item.lemma
     if item.sort != WORD:
         return None
-    if lemma in language.negations or lemma in language.negative_prepositions:
+    listed = lemma in language.negations or lemma in language.negative_prepositions
+    if listed or text.has_form(at, NEGATIVE):
         # "Neither … nor" denies once.
         return None if lemma in language.coordinators else (NEGATION, NEGATION)
     if lemma in language.negative_verbs and text.lemma(at + 1) in language.goals:
@@ -47,16 +49,12 @@ def stands_in(text: Reading, at: int, name: str) -> bool:
 def is_idle(side: Side, at: int, name: str) -> bool:
     """Whether an operator with no counterpart is a mere turn of phrase."""
     text, language = side.text, side.text.language
-    before, lemma, after = map(text.lemma, (at - 1, at, at + 1))
-    if (
-        lemma in language.weak_words
-        or {f"{before} {lemma}", f"{lemma} {after}"} & language.set_phrases
-    ):
+    if text.lemma(at) in language.weak_words or text.has_phrase(at, language.set_phrases):
         return True
     if name in language.quantifiers:  # "The most popular"
         return (
             text.items[at].pos == "ADV"
-            and bool(after)
+            and bool(text.lemma(at + 1))
             and text.items[at + 1].pos == "ADJ"
             and name != "only"
         )
@@ -91,6 +89,9 @@ def operator_words(language: Language) -> frozenset[str]:
 def moved_operators(pair: Comparison, reworded: Iterable[tuple[int, int]]) -> Iterator[Change]:
     """ "Not all passed" and "all did not pass". Word order and links must both show the move."""
     a, b = pair.a, pair.b
+    if moved := _negation_of_another_clause(pair):
+        yield moved
+        return
     for x, y in [*((x, pair.pairs[x]) for x in sorted(pair.displaced)), *reworded]:
         found = operator(a, x)
         if not found or not operator(b, y):
@@ -100,8 +101,33 @@ def moved_operators(pair: Comparison, reworded: Iterable[tuple[int, int]]) -> It
             continue
         inside = [operator(a, ours), operator(b, theirs)]
         quantified = found[0] == NEGATION and any(o and o[0] == "quantifier" for o in inside)
-        if quantified or not _same_head(pair, x, y):
+        undone = found[0] == NEGATION and _denies_another(pair, ours, theirs)
+        if quantified or undone or not _same_head(pair, x, y):
             yield Change(found[0], [x, ours], [y, theirs])
+
+
+def _negation_of_another_clause(pair: Comparison) -> Change | None:
+    """Two texts are word for word the same, but for a "not" on the other side of a conjunction."""
+    negations, keys, clauses = [], [], []
+    for text in pair.a, pair.b:
+        places = range(len(text.items))
+        found = [at for at in places if text.lemma(at) in text.language.negations]
+        if len(found) != 1:
+            return None
+        negations.append([found[0], found[0] + 1][: len(places) - found[0]])
+        rest = (at for at in places if at != found[0] and not text.is_grammar(at))
+        keys.append([text.keys[at] for at in rest])
+        before = (text.items[at] for at in range(found[0]) if not text.is_grammar(at))
+        clauses.append(sum(item.pos in ("CCONJ", "SCONJ") for item in before))
+    moved = keys[0] == keys[1] and clauses[0] != clauses[1]
+    return Change(NEGATION, *negations) if moved else None
+
+
+def _denies_another(pair: Comparison, ours: int, theirs: int) -> bool:
+    """Whether each text denies a predicate that the other affirms."""
+    a, b = pair.a, pair.b
+    affirmed = not (b.is_negated(pair.pairs[ours]) or a.is_negated(pair.right.pairs[theirs]))
+    return affirmed and a.is_negated(ours) and b.is_negated(theirs)
 
 
 def _scope(text: Reading, at: int) -> int:

@@ -21,7 +21,7 @@ class Opposites:
 
     def forms(self, item: Item) -> set[str]:
         """A participle that is tagged as an adjective has no lemma but itself."""
-        forms = {item.lemma, spelling(item)}
+        forms = {item.lemma, spelling(item.text)}
         if item.pos == "ADJ" and len(item.key) + 2 <= len(item.lemma):
             forms |= {item.key, *(item.key + ending for ending in self._endings)}
         return forms

@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 
 from rolevec.differences.comparison import Change, Comparison, Side
 from rolevec.differences.reading import Reading
+from rolevec.differences.steps import is_ordered
 from rolevec.syntax.clauses import ARGUMENTS
 from rolevec.syntax.tree import NOMINAL, Arc
 
@@ -34,11 +35,14 @@ def coordinations(text: Reading) -> dict[int, int]:
     """For each noun or adjective in a list, the list's first item.
 
     Verbs tell a sequence, and a list with both "and" and "or" has parts, so neither counts.
+    Nor does any list in a sentence that gives its lists an order.
     """
     first: dict[int, int] = {}
     for head, word in sorted((head, word) for head, role, word in text.arcs if role == "conjunct"):
         if "VERB" not in (text.items[head].pos, text.items[word].pos):
             first[word] = first.setdefault(head, head)
+    if first and is_ordered(text):
+        return {}
     ends = {start: word for word, start in sorted(first.items())}
     joints = {
         start: text.language.coordinators.intersection(map(text.lemma, range(start, end)))

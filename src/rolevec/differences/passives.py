@@ -29,7 +29,10 @@ def is_passive_of(passive: Reading, active: Reading) -> bool:
         and all(word.pos == "ADP" for word in particles)
         and all(
             word.text in (other.text, other.text.lower(), other.text.capitalize())
-            or (word is verb and (verb.lemma == other.lemma or spelling(verb) == spelling(other)))
+            or (
+                word is verb
+                and (verb.lemma == other.lemma or spelling(verb.text) == spelling(other.text))
+            )
             for word, other in zip(words, active.items, strict=True)
         )
         and not (passive.goes_on(be + 1) or active.goes_on(len(agent)))

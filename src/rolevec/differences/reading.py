@@ -2,14 +2,16 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
-from itertools import groupby
+from itertools import pairwise
 
-from rolevec.differences.document import Document
-from rolevec.differences.items import MARK, PAUSE, QUESTION, STOP, WORD, Item
+from rolevec.differences.document import Document, Stretch
+from rolevec.differences.items import MARK, PAUSE, QUESTION, STOP, WORD, Item, spelling
 from rolevec.differences.kinds import Quote
-from rolevec.syntax.language import Language
-from rolevec.syntax.tree import NOMINAL, PRESENT_PARTICIPLE, Arc
+from rolevec.syntax.language import Lemmas
+from rolevec.syntax.segment import Span
+from rolevec.syntax.tree import NOMINAL, PAST_PARTICIPLE, PRESENT_PARTICIPLE, Arc
 
 CONNECTIVES = frozenset({"ADP", "SCONJ", "CCONJ", "PART"})
 PHRASE = 6  # How many items may lie between a preposition and its noun
@@ -21,12 +23,15 @@ class Reading:
 
     def __init__(self, document: Document, sentences: Sequence[int]) -> None:
         self.document, self.parse = document, document.parse
-        self.language = document.parse.language
+        self.language, self.lists = document.parse.language, document.lists
         written = [item for at in sentences for item in document.sentences[at]]
-        self.text = document.text(written)
+        self._span = start, end = document.span(written)
+        self.text = self.parse.text[start:end]
         self.items: list[Item] = []  # Articles and commas are left out.
         self.pauses: set[int] = set()  # The items that follow a comma
         self.starts: list[int] = []  # The first item of each sentence
+        self._articled: set[int] = set()  # The items that follow an article
+        self.is_question = False
         self._add(written)
         self.keys = [item.key for item in self.items]
 
@@ -45,24 +50,70 @@ class Reading:
                 stops = []
             if item.key == PAUSE:
                 self.pauses.add(len(items))
-            elif item.lemma not in articles or not _is_article(
-                found, at, self.starts[-1] == len(items), self.language
-            ):
+            elif item.lemma in articles and self._is_article(found, at):
+                self._articled.add(len(items))
+            else:
                 items.append(item)
         if items:
             self._end_sentence(stops)
 
+    def _is_article(self, found: list[Item], at: int) -> bool:
+        """Not in "plan A", "vitamin a" or "copy a to b", nor in "a few"."""
+        item, lists = found[at], self.lists
+        if at + 1 == len(found):
+            return False
+        following = found[at + 1]
+        if f"{item.lemma} {following.lemma}" in self.language.quantifier_class:
+            return False
+        if len(item.text) > 1:
+            return True
+        opens = self.starts[-1] == len(self.items)
+        if item.text == "A" and not opens and following.text.islower():
+            return False
+        word = spelling(following.text)
+        if following.sort == MARK or word in lists.no_nouns or word in lists.relations_of:
+            return False
+        if following.lemma in self.language.auxiliaries or following.pos == "AUX":
+            return False
+        label = "" if opens or found[at - 1].sort != WORD else spelling(found[at - 1].text)
+        return not self._is_label(label, found[at - 2] if at > 1 else None)
+
+    def _is_label(self, word: str, before: Item | None) -> bool:
+        """Whether an "a" after this word is its name. "Give the team a bonus" has an article."""
+        if before and before.text.lower() in self.lists.determiners:
+            return False
+        if word in self.lists.verbal_labels:
+            verbal = self.lists.before_verbs.union(self.language.modal_class)
+            return not (before is None or before.sort == MARK or before.lemma in verbal)
+        return word in self.lists.labels
+
     def _end_sentence(self, stops: list[Item]) -> None:
         """A question ends in one mark, typed or not, unless a question word shows what it is."""
-        language, opening = self.language, self.items[self.starts[-1] : self.starts[-1] + 2]
-        if not opening or opening[0].lemma in language.question_words:
+        language, start = self.language, self.starts[-1]
+        if start == len(self.items):
             return
-        first, typed = opening[0], [stop for stop in stops if stop.key == QUESTION]
+        first, typed = self.items[start], [stop for stop in stops if stop.key == QUESTION]
         inverted = first.lemma in language.auxiliaries or first.lemma in language.modal_class
-        if typed:
+        if self._opens_question(start):
+            self.is_question = True
+        elif typed:
             self.items.append(typed[0])
-        elif inverted and first.pos == "AUX" and opening[-1].lemma not in language.negations:
-            self.items.append(Item(MARK, QUESTION, "", QUESTION, "PUNCT", first.start, first.end))
+        elif inverted and first.pos == "AUX" and self.lemma(start + 1) not in language.negations:
+            self.items.append(replace(first, sort=MARK, key=QUESTION, lemma=QUESTION, pos="PUNCT"))
+        self.is_question |= self.items[-1].key == QUESTION
+
+    def _opens_question(self, start: int) -> bool:
+        """With "which", or with "in which"."""
+        prepositional = self.lemma(start) in self.lists.plain_relations
+        return self.lemma(start + prepositional) in self.language.question_words
+
+    @property
+    def opens_question(self) -> bool:
+        return self._opens_question(0)
+
+    @cached_property
+    def stretches(self) -> list[Stretch]:
+        return self.document.stretches(self._span)
 
     @cached_property
     def item_of(self) -> dict[int, int]:
@@ -104,6 +155,8 @@ class Reading:
         for at, item in enumerate(self.items):
             if item.lemma in self.language.auxiliaries:
                 verb = self.item_of.get(self.document.auxiliaries.get(item.start, -1), at)
+                if self.lemma(at + 2) and self.items[at + 1].start == item.start:
+                    verb = at + 2  # The parser saw "DON'T" as one word.
                 if verb > at:
                     found.setdefault(verb, []).append(at)
         return found
@@ -169,12 +222,33 @@ class Reading:
     def is_negated(self, verb: int) -> bool:
         return self.items[verb].start in self.document.negated
 
+    def has_form(self, at: int, fact: str) -> bool:
+        return fact in self.document.forms[self.items[at].start]
+
     def goes_on(self, verb: int) -> bool:
-        return self.parse.forms[self.items[verb].start] == PRESENT_PARTICIPLE
+        return self.has_form(verb, PRESENT_PARTICIPLE)
 
     def follows_article(self, at: int) -> bool:
-        start = self.items[at].start
-        return start > 0 and self.parse.tokens.lemmas[start - 1] in self.language.articles
+        return at in self._articled
+
+    def is_finite(self, verb: int) -> bool:
+        """Whether a verb has a tense, as participles and infinitives have not."""
+        first = self.auxiliaries.get(verb, [verb])[0]
+        is_participle = self.goes_on(first) or self.has_form(first, PAST_PARTICIPLE)
+        if is_participle or self.lemma(first - 1) in self.language.goals:
+            return False
+        before = map(self.lemma, range(first - 2, first))
+        return self.language.modal_class.keys().isdisjoint(before)
+
+    def written(self, places: Iterable[int]) -> str:
+        """Some items in lower case, with spaces between. A place outside the text gives ""."""
+        inside = range(len(self.items))
+        return " ".join(self.items[at].text.lower() if at in inside else "" for at in places)
+
+    def has_phrase(self, at: int, phrases: Lemmas) -> bool:
+        """Whether an item is one of these phrases, alone or with a neighbour."""
+        before, lemma, after = map(self.lemma, (at - 1, at, at + 1))
+        return not phrases.isdisjoint((lemma, f"{before} {lemma}", f"{lemma} {after}"))
 
     def is_linked(self, at: int) -> bool:
         return at in self.above or at in self.below
@@ -207,21 +281,13 @@ class Reading:
 
     def quote(self, places: Iterable[int]) -> Quote:
         """Some items as they were written, with the articles and commas between neighbours."""
-        ordered, words = sorted(set(places)), self.parse.words
-        runs = groupby(enumerate(ordered), lambda pair: pair[1] - pair[0])
-        spans = tuple(self.document.span([self.items[at] for _, at in run]) for _, run in runs)
+        ordered = sorted(set(places))
+        spans: list[Span] = []
+        for before, at in pairwise([-2, *ordered]):
+            start, end = self.items[at].span
+            if spans and (before == at - 1 or start < spans[-1][1]):
+                earlier = spans.pop()
+                start, end = min(start, earlier[0]), max(end, earlier[1])
+            spans.append((start, end))
         tokens = {t for at in ordered for t in range(self.items[at].start, self.items[at].end)}
-        text = " … ".join(" ".join(self.parse.text[start:end].split()) for start, end in spans)
-        return Quote(tuple(words[token] for token in sorted(tokens)), spans, text)
-
-
-def _is_article(items: list[Item], at: int, opens: bool, language: Language) -> bool:
-    """Not in "plan A" or "copy a to b", nor in "a few"."""
-    item = items[at]
-    if at + 1 == len(items) or (item.text == "A" and not opens):
-        return False
-    following = items[at + 1]
-    if f"{item.lemma} {following.lemma}" in language.quantifier_class:
-        return False
-    alone = following.pos in CONNECTIVES or following.pos == "AUX" or following.sort == MARK
-    return len(item.text) > 1 or (item.pos == "DET" and not alone)
+        return self.document.quote(spans, sorted(tokens))

@@ -10,6 +10,7 @@ from rolevec.differences.order import coordinations
 from rolevec.differences.passives import unmoved_passives
 from rolevec.differences.reading import CONNECTIVES, Reading
 from rolevec.syntax.clauses import ARGUMENTS
+from rolevec.syntax.language import Lemmas
 from rolevec.syntax.tree import NOMINAL
 
 MAX_PHRASE = 8  # Items in each of two phrases that change places
@@ -21,7 +22,12 @@ _VAGUE = frozenset({"modifier", "other", "conjunct", "name", "determiner", "numb
 def swaps(pair: Comparison) -> list[Change]:
     found = [*_exchange(pair)] if pair.displaced else []
     seen = {x for change in found for x in change.left}
-    linked = (*_swapped_links(pair), *_turned_round(pair), *_changed_agent(pair))
+    linked = (
+        *_swapped_links(pair),
+        *_turned_round(pair),
+        *_traded_goals(pair),
+        *_changed_agent(pair),
+    )
     for change in (*linked, *unmoved_passives(pair)):
         if seen.isdisjoint(change.left):
             seen.update(change.left)
@@ -32,7 +38,7 @@ def swaps(pair: Comparison) -> list[Change]:
 def _exchange(pair: Comparison) -> Iterator[Change]:
     """X … Y has become Y … X, and the words between them have stayed. This needs no links."""
     ours, theirs = map(_skeleton, pair.sides)
-    left, right = [pair.a.keys[x] for x in ours], [pair.b.keys[y] for y in theirs]
+    left, right = [_key(pair.a, x) for x in ours], [_key(pair.b, y) for y in theirs]
     unequal = [at for at, (x, y) in enumerate(zip(left, right, strict=False)) if x != y]
     if len(left) != len(right) or not unequal:
         return
@@ -53,10 +59,15 @@ def _exchange(pair: Comparison) -> Iterator[Change]:
             return
 
 
+def _key(text: Reading, at: int) -> str:
+    """ "Into" does the work of "to"."""
+    return "→" if text.lemma(at) in text.language.goals else text.keys[at]
+
+
 def _skeleton(side: Side) -> list[int]:
     """The shared items, and the prepositions and auxiliaries that could account for a move."""
     text, auxiliaries = side.text, side.text.language.auxiliaries
-    marks = (at for at in side.spare if text.items[at].pos == "ADP")
+    marks = (at for at in side.spare if text.items[at].pos == "ADP" or _key(text, at) == "→")
     moving = (
         at for at in side.spare_grammar if auxiliaries.get(text.lemma(at), "voice") == "voice"
     )
@@ -188,6 +199,29 @@ def _turned_round(pair: Comparison) -> Iterator[Change]:
         for x, y in turned
     ):
         yield Change("direction", [x for x, _ in turned], [y for _, y in turned])
+
+
+def _traded_goals(pair: Comparison) -> Iterator[Change]:
+    """Each text has as its goal a word that comes before the goal of the other."""
+    a, b, pairs = pair.a, pair.b, pair.pairs
+    ours, theirs = (_marked(text, pair.language.goals) for text in (a, b))
+    if ours or theirs:
+        ours, theirs = (
+            ours or _marked(a, a.lists.weak_goals),
+            theirs or _marked(b, b.lists.weak_goals),
+        )
+    if len(ours) == len(theirs) == 1 and ours[0] in pairs and theirs[0] in pair.right.pairs:
+        x, y = pair.right.pairs[theirs[0]], ours[0]
+        tags = {a.items[x].pos, a.items[y].pos, b.items[pairs[x]].pos, b.items[pairs[y]].pos}
+        is_dative = a.is_grammar(y - 1) or b.is_grammar(pairs[x] - 1)
+        if not is_dative and x < y and pairs[y] < pairs[x] and tags <= NOMINAL | {"ADJ"}:
+            yield Change("direction", [x, y], [pairs[x], pairs[y]])
+
+
+def _marked(text: Reading, markers: Lemmas) -> list[int]:
+    """The words after these prepositions, less the verbs of infinitives."""
+    following = (at for at in range(1, len(text.items)) if text.lemma(at - 1) in markers)
+    return [at for at in following if text.items[at].pos not in ("VERB", "AUX")]
 
 
 def _changed_agent(pair: Comparison) -> Iterator[Change]:

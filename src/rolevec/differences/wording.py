@@ -1,17 +1,21 @@
 """Name the change behind each item that has no counterpart. Every one ends in some Change."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import groupby
 
 from rolevec.differences.comparison import Change, Comparison, Side
-from rolevec.differences.items import LITERAL, NUMBER, WORD
+from rolevec.differences.forms import changes_time
+from rolevec.differences.items import LITERAL, NUMBER, WORD, spelling
 from rolevec.differences.operators import NEGATION, is_idle, operator, stands_in
 from rolevec.differences.opposites import Opposites
 from rolevec.differences.quantities import SLIGHT
+from rolevec.differences.questions import asks_in_place
 from rolevec.differences.reading import CONNECTIVES, PHRASE, Reading
+from rolevec.differences.small_words import kind_of_exchange, limit, past_habit
 
 REACH = 8  # How far from its place to look for what has replaced a word
 NEAR = 3  # How many items may lie between a negation and the opposite that it undoes
+OPPOSED_LIMITS = {"above", "below"}, {"least", "most"}
 
 
 class Wording:
@@ -24,12 +28,15 @@ class Wording:
         self.negations: list[tuple[int, int]] = []  # Negations in other words, such as "never"
         self.has_converse = False  # Such as "sell" for "buy", which accounts for a swap
         if pair.is_reworded:
+            self._question_mark()
             self._exact()
+            self._limits()
             self._equivalent_operators()
             if all(self.spare.values()):
                 self._directions()
                 self._opposites(Opposites(self.language, opposites))
             self._operators()
+            self._small_words()
             self._names()
             self._rest()
 
@@ -42,6 +49,48 @@ class Wording:
     def _where(self, test: Callable[[Reading, int], object]) -> list[list[int]]:
         sides = self.pair.sides
         return [[at for at in self.spare[s.is_left] if test(s.text, at)] for s in sides]
+
+    def _question_mark(self) -> None:
+        """ "It opens when?" needs the mark that "when does it open" can do without."""
+        for side in self.pair.sides:
+            if side.other.opens_question and asks_in_place(side.text):
+                self.spare[side.is_left].pop(len(side.text.items) - 1, None)
+
+    def _limits(self) -> None:
+        """ "Over ten" is neither "ten" nor "at least ten"."""
+        a, b = self.pair.a, self.pair.b
+        for x, y in self.pair.pairs.items():
+            (ours, left), (theirs, right) = limit(a, x), limit(b, y)
+            left = [at for at in left if at in self.spare[True]]
+            right = [at for at in right if at in self.spare[False]]
+            # "Within 30 days" and "in 30 days" are compared as prepositions.
+            prepositions = all(
+                t.lemma(at - 1) in t.lists.relations_of for t, at in ((a, x), (b, y))
+            )
+            if not (left or right) or (
+                prepositions and not (ours and theirs) and len(left + right) == 1
+            ):
+                continue
+            if ours == theirs:
+                self._take("substitution", left, right)
+            elif left and right and {ours, theirs} in OPPOSED_LIMITS:
+                self._take("opposite", left, right)
+            else:
+                self._take("relation", left, right)
+
+    def _small_words(self) -> None:
+        for x in list(self.spare[True]):
+            for step in 1, -1:
+                neighbour = self.pair.left.neighbour([x], step)
+                y = -1 if neighbour is None else self.pair.right.next_item([neighbour], -step)
+                if y in self.spare[False] and (kind := kind_of_exchange(self.pair, x, y)):
+                    self._take(kind, [x], [y])
+                    break
+        for side in self.pair.sides:
+            spare = self.spare[side.is_left]
+            for at in list(spare):
+                if (habit := past_habit(side.text, at)) and spare.keys() >= set(habit):
+                    self._take(*side.change("tense", habit, []))
 
     def _exact(self) -> None:
         a, b = self.pair.a, self.pair.b
@@ -138,11 +187,14 @@ class Wording:
 
     def _operator(self, side: Side, at: int, kind: str, name: str) -> None:
         other, spare = side.other, self.spare[not side.is_left]
-        nearby = list(_nearby(side, at))
+        nearby = list(side.nearby(at, REACH))
         if any(stands_in(other, y, name) for y in nearby):
             return
         if kind == NEGATION:
-            rivals = [y for y in nearby if other.lemma(y) in self.language.affirmatives]
+            affirmatives = self.language.affirmatives
+            if side.text.lemma(at) in self.language.negative_prepositions:
+                affirmatives = affirmatives.union(other.lists.relations_of)
+            rivals = [y for y in nearby if other.lemma(y) in affirmatives]
         else:
             rivals = [y for y in nearby if (operator(other, y) or ("",))[0] == kind]
         rivals = [y for y in rivals if y in spare][:1]
@@ -157,9 +209,12 @@ class Wording:
         for ours, theirs in zip(left, right, strict=False):
             names = sorted((self.pair.a.quote(ours).text, self.pair.b.quote(theirs).text), key=len)
             self._take("substitution" if _abbreviates(*names) else "name", ours, theirs)
+        for side, letters in zip(self.pair.sides, self._where(_is_letter), strict=True):
+            for at in letters:
+                self._take(*side.change("name", [at], []))
 
     def _rest(self) -> None:
-        """Runs of words replace each other in the same place, or failing that, in their order."""
+        """Runs of words replace each other in the same place or, in a recast sentence, in order."""
         pairs = self.pair.pairs | {-1: -1, len(self.pair.a.items): len(self.pair.b.items)}
         right = _runs(self.spare[False])
         starts, ends = {run[0] - 1: run for run in right}, {run[-1] + 1: run for run in right}
@@ -169,22 +224,22 @@ class Wording:
                 ends.get(pairs.get(run[-1] + 1, -2)),
             ):
                 if other and other[0] in self.spare[False]:
-                    self._take("substitution", run, other)
+                    self._take(self._kind_in_place(run, other), run, other)
                     break
-        for ours, theirs in zip(_runs(self.spare[True]), _runs(self.spare[False]), strict=False):
-            self._take("substitution", ours, theirs)
+        if self.pair.displaced or any(side.spare_grammar for side in self.pair.sides):
+            left, right = (_runs(self.spare[is_left]) for is_left in (True, False))
+            for ours, theirs in zip(left, right, strict=False):
+                self._take("substitution", ours, theirs)
         for side in self.pair.sides:
             for run in _runs(self.spare[side.is_left]):
                 self._take(*side.change("addition", run, []))
 
-
-def _nearby(side: Side, at: int) -> Iterator[int]:
-    """The other text's unpaired items, outwards from where `at` would be."""
-    before = (side.pairs[x] + 1 for x in range(at - 1, at - REACH, -1) if x in side.pairs)
-    centre = next(before, at)
-    for y in sorted(range(centre - REACH, centre + REACH), key=lambda y: abs(y - centre)):
-        if 0 <= y < len(side.other.items) and y not in side.back:
-            yield y
+    def _kind_in_place(self, left: list[int], right: list[int]) -> str:
+        """ "Bought" for "purchases" is another tense as well as another word."""
+        pair = self.pair
+        tags = [pair.a.items[x].pos for x in left] + [pair.b.items[y].pos for y in right]
+        in_place = tags == ["VERB", "VERB"] and pair.anchors(left, right) == 2
+        return "tense" if in_place and changes_time(pair, left[0], right[0]) else "substitution"
 
 
 def _abbreviates(short: str, full: str) -> bool:
@@ -201,7 +256,16 @@ def _abbreviates(short: str, full: str) -> bool:
 def _is_name(text: Reading, at: int) -> bool:
     item = text.items[at]
     capital = item.pos == "ADJ" and item.text.istitle() and item.start > 0
-    return item.sort == WORD and (item.pos == "PROPN" or capital)
+    return item.sort == WORD and (item.pos == "PROPN" or capital or _is_letter(text, at))
+
+
+def _is_letter(text: Reading, at: int) -> bool:
+    """As in "plan B" and "vitamin a". Articles are no items."""
+    item, lists = text.items[at], text.lists
+    if item.sort != WORD or len(spelling(item.text)) != 1 or item.lemma in lists.persons:
+        return False
+    label = text.lemma(at - 1) in lists.labels or text.lemma(at - 1) in lists.verbal_labels
+    return label or (item.lemma in text.language.articles and at > 0)
 
 
 def _runs(places: Iterable[int]) -> list[list[int]]:
