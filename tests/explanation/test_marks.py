@@ -26,6 +26,11 @@ def test_neighbouring_words_that_decided_share_a_mark():
     assert marked(found, Mark.DECIDES) == ["shall not", "owe"]
 
 
+def test_a_stray_word_does_not_chop_up_a_rewritten_stretch():
+    new = mark_pair("We avoid all the great dangers.", "We make sure the shop is safe.")[1]
+    assert marked(new) == ["make sure the shop is safe"]
+
+
 def test_a_compound_emoji_stays_whole():
     assert marked(mark_pair(f"we {FAMILY} left", f"we {COUPLE} left")[1]) == [COUPLE]
     assert marked(pieces(f"a {FAMILY} b", deciding=[(2, 3)]), Mark.DECIDES) == [FAMILY]

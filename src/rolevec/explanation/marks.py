@@ -10,6 +10,8 @@ import regex
 
 Span = tuple[int, int]
 
+STRAY = 3  # Characters
+
 # A number or a word, or else one character as a reader sees it, such as a compound emoji
 _TOKEN = regex.compile(r"\d+(?:[.,:]\d+)+|(?:(?=\w)\X)+(?:['’]\w+)?|(?=\S)\X")
 _PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
@@ -49,12 +51,23 @@ def differing(old: str, new: str) -> tuple[list[Span], list[Span]]:
     new_words, new_spans = _words(new)
     removed, added = [], []
     edits = SequenceMatcher(None, old_words, new_words).get_opcodes()
+    for place in range(1, len(edits) - 1):
+        before, (edit, start, stop, *others), after = edits[place - 1 : place + 2]
+        # A stray "the" or comma would chop a rewritten stretch into crumbs.
+        is_stray = edit == "equal" and len("".join(old_words[start:stop])) <= STRAY
+        if is_stray and min(_size(before), _size(after)) > 1:
+            edits[place] = "replace", start, stop, others[0], others[1]
     for edit, old_start, old_stop, new_start, new_stop in edits:
         if edit in ("delete", "replace"):
             removed.append((old_spans[old_start][0], old_spans[old_stop - 1][1]))
         if edit in ("insert", "replace"):
             added.append((new_spans[new_start][0], new_spans[new_stop - 1][1]))
-    return removed, added
+    return _bridged(old, removed), _bridged(new, added)
+
+
+def _size(edit: tuple[str, int, int, int, int]) -> int:
+    _, old_start, old_stop, new_start, new_stop = edit
+    return max(old_stop - old_start, new_stop - new_start)
 
 
 def pieces(text: str, differing: Iterable[Span] = (), deciding: Iterable[Span] = ()) -> list[Piece]:
@@ -100,7 +113,7 @@ def _words(text: str) -> tuple[list[str], list[Span]]:
     return [token[0] for token in tokens], [token.span() for token in tokens]
 
 
-def _bridged(text: str, spans: Iterable[Span]) -> Sequence[Span]:
+def _bridged(text: str, spans: Iterable[Span]) -> list[Span]:
     """Neighbouring words read better as one mark."""
     joined: list[Span] = []
     for start, end in sorted(spans):

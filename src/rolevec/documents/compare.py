@@ -1,0 +1,164 @@
+"""`diff`: pair the sentences of two documents, and judge the pairs that differ."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import accumulate
+
+import numpy as np
+
+from rolevec.arrays import Array
+from rolevec.documents.changes import Change, Comparison, Row
+from rolevec.documents.document import Document, check_size, key_of
+from rolevec.documents.excerpt import Excerpt
+from rolevec.documents.pairing import Pair, pair_units
+from rolevec.documents.places import misplaced
+from rolevec.documents.references import Renumbering
+from rolevec.documents.report import Report
+from rolevec.errors import InputError, StrPath
+from rolevec.explanation.marks import Span, differing
+from rolevec.judging.verdict import Verdict
+from rolevec.model import BATCH, Model, as_model
+from rolevec.parallel import batched
+from rolevec.syntax.parse import Parse
+
+Question = tuple[Excerpt, Excerpt]  # Do these say the same?
+
+
+def diff(
+    old: str,
+    new: str,
+    *,
+    model: Model | StrPath | None = None,
+    threshold: float | None = None,
+    names: tuple[str, str] = ("old", "new"),
+) -> Report:
+    """What changed in meaning between two versions of a document.
+
+    `old` and `new` are the texts themselves, plain or in Markdown. `model` is a model or its
+    folder, and `threshold` is the least probability at which the judge accepts a rewording.
+    `names` stand for the two versions in messages and on the page.
+
+    >>> old = "The bank pays the broker. Fees are due monthly."
+    >>> report = diff(old, "Fees are due\\nmonthly. The broker pays the bank.")
+    >>> report.same, [(change.kind, change.new.line) for change in report.changes]
+    (False, [('changed', 2)])
+    """
+    for text, name in zip((old, new), names, strict=True):
+        if not isinstance(text, str):
+            cause = f"A document must be a string, but this is of the type {type(text).__name__}."
+            raise InputError(f"{cause} Read the file first, or use the command rolevec diff.", name)
+        check_size(text, name)
+    comparer = _Comparer(Document(old), Document(new), as_model(model), threshold)
+    return Report(comparer.comparison(), names)
+
+
+class _Comparer:
+    def __init__(self, old: Document, new: Document, model: Model, threshold: float | None) -> None:
+        self._old, self._new, self._model, self._threshold = old, new, model, threshold
+        self._parses: dict[str, Parse] = {}  # The pairing and the judge need some of the same.
+
+    def comparison(self) -> Comparison:
+        pairs = pair_units(self._old, self._new, self._encode)
+        renumbering = Renumbering(self._old, self._new, pairs)
+        questions = {pair: list(self._questions(pair, renumbering)) for pair in pairs}
+        verdicts = self._judge([question for asked in questions.values() for question in asked])
+        reasons = misplaced(self._old, self._new, pairs, self._parse)
+        rows = []
+        for pair, asked in questions.items():
+            change = self._change(pair, [(question, next(verdicts)) for question in asked])
+            if pair in reasons and not (change and change.alters_meaning):
+                change = replace(change or self._moved(pair), kind="changed", probability=None)
+                change = replace(change, reason=reasons[pair], moved=True)
+            rows.append(Row(pair, change))
+        return Comparison(self._old, self._new, rows)
+
+    def _parse(self, texts: list[str]) -> list[Parse]:
+        missing = [text for text in dict.fromkeys(texts) if text not in self._parses]
+        self._parses.update(zip(missing, self._model.parse_all(missing), strict=True))
+        return [self._parses[text] for text in texts]
+
+    def _encode(self, texts: list[str]) -> Array:
+        return np.vstack(
+            [
+                self._model.analyse(batch).vectors
+                for batch in batched(self._parse(texts), BATCH, lambda parse: len(parse.text))
+            ]
+        )
+
+    def _judge(self, questions: list[Question]) -> Iterator[Verdict]:
+        parses = self._parse([excerpt.text for question in questions for excerpt in question])
+        pairs = zip(parses[::2], parses[1::2], strict=True)
+        return self._model.judge_all(pairs, threshold=self._threshold)
+
+    def _questions(self, pair: Pair, renumbering: Renumbering) -> Iterator[Question]:
+        if pair.verbatim or not (pair.old and pair.new) or self._is_code(pair):
+            return
+        old_cells = [cell for at in pair.old for cell in self._old.units[at].cells]
+        new_cells = [cell for at in pair.new for cell in self._new.units[at].cells]
+        if len(pair.old) == len(pair.new) and len(old_cells) == len(new_cells) > 0:
+            candidates = list(zip(old_cells, new_cells, strict=True))
+        else:
+            candidates = [(self._old.excerpt(pair.old), self._new.excerpt(pair.new))]
+        for old, new in candidates:
+            updated = renumbering.applied(old, new)
+            if key_of(updated.text) != key_of(new.text):
+                yield updated, new
+
+    def _change(self, pair: Pair, answers: Sequence[tuple[Question, Verdict]]) -> Change | None:
+        if not pair.old:
+            return Change("added", None, self._new.passage(pair.new))
+        if not pair.new:
+            return Change("removed", self._old.passage(pair.old), None)
+        if pair.verbatim:
+            return self._moved(pair) if pair.moved else None
+        if self._is_code(pair):
+            marks = _code_marks(self._old.excerpt(pair.old), self._new.excerpt(pair.new))
+            old, new = self._old.passage(pair.old, marks[0]), self._new.passage(pair.new, marks[1])
+            return Change("changed", old, new, "the code differs", moved=pair.moved)
+        if not answers:
+            reason = "its references follow the new numbering"
+            return replace(self._moved(pair), kind="reworded", reason=reason, moved=pair.moved)
+        return self._judged(pair, answers)
+
+    def _judged(self, pair: Pair, answers: Sequence[tuple[Question, Verdict]]) -> Change:
+        refusals = [(question, verdict) for question, verdict in answers if not verdict.same]
+        old_marks, new_marks = [], []
+        for (old, new), verdict in refusals:
+            for difference in verdict.decisive:
+                old_spans, new_spans = difference.spans
+                old_marks += [old.span(*span) for span in old_spans]
+                new_marks += [new.span(*span) for span in new_spans]
+        return Change(
+            "changed" if refusals else "reworded",
+            self._old.passage(pair.old, old_marks),
+            self._new.passage(pair.new, new_marks),
+            "; ".join(dict.fromkeys(verdict.reason for _, verdict in refusals or answers)),
+            tuple(difference for _, verdict in answers for difference in verdict.differences),
+            min(verdict.probability for _, verdict in answers),
+            pair.moved,
+        )
+
+    def _moved(self, pair: Pair) -> Change:
+        return Change("moved", self._old.passage(pair.old), self._new.passage(pair.new), moved=True)
+
+    def _is_code(self, pair: Pair) -> bool:
+        return self._old.units[pair.old[0]].kind == "code"
+
+
+def _code_marks(old: Excerpt, new: Excerpt) -> tuple[list[Span], list[Span]]:
+    """The words that differ, or whole lines where only their spaces do."""
+    lines = [code.text.splitlines(keepends=True) for code in (old, new)]
+    starts = [[0, *accumulate(map(len, side))] for side in lines]
+    marks: tuple[list[Span], list[Span]] = [], []
+    for edit, *bounds in SequenceMatcher(None, lines[0], lines[1]).get_opcodes():
+        if edit == "equal":
+            continue
+        before = old.cut(starts[0][bounds[0]], starts[0][bounds[1]])
+        after = new.cut(starts[1][bounds[2]], starts[1][bounds[3]])
+        words = differing(before.text, after.text)
+        for found, excerpt, spans in zip(marks, (before, after), words, strict=True):
+            found += [excerpt.span(*span) for span in spans]
+            if excerpt.text and not any(words):
+                found.append(excerpt.span())
+    return marks

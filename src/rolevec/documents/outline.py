@@ -1,0 +1,101 @@
+"""Where each block stands: under which heading, in which clause, and in which list."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from rolevec.documents.blocks import Block, Kind
+from rolevec.documents.labels import Label
+
+WORDS_IN_HEADING = 10  # At most, where no Markdown marks it. One in capitals may have twice that.
+
+_PUNCTUATED = re.compile(r"""(?:[.,;:!?]["'”’)\]]*|\band|\bor)$""")
+_FULL_SENTENCE = re.compile(r"""[.!?]["'”’)\]]*$""")
+_FIELD = re.compile(r"[^A-Z]: ")  # As in "Name: Ana", but not in "ANNEX: Prices"
+
+
+class Placed(NamedTuple):
+    block: Block
+    kind: Kind
+    heading: int | None  # The number of the block that heads its section
+    lead_in: int | None  # That of the block that it completes, as in "You may not:"
+    clause: str | None  # Such as "6" or "6(b)"
+
+
+def outline(blocks: Iterable[Block]) -> Iterator[Placed]:
+    found = list(_with_lone_labels_attached(blocks))
+    kinds: list[Kind] = [
+        "heading" if _is_unmarked_heading(found, number) else block.kind
+        for number, block in enumerate(found)
+    ]
+    heading = None
+    lead_ins: dict[object, int] = {}  # For each list that is open
+    clauses = _clauses(found, kinds)
+    for number, (block, kind) in enumerate(zip(found, kinds, strict=True)):
+        if kind == "heading" or (kind == "prose" and not block.labels and not block.indent):
+            lead_ins.clear()
+        lead_in = None
+        if kind == "row" or (kind == "prose" and block.labels):
+            above = found[max(number - 1, 0)]
+            if above.excerpt.text.endswith(":") and _list_of(above) != _list_of(block):
+                lead_ins[_list_of(block)] = number - 1
+            is_fragment = not _FULL_SENTENCE.search(block.excerpt.text)
+            lead_in = lead_ins.get(_list_of(block), heading if is_fragment else None)
+        heading = number if kind == "heading" else heading
+        yield Placed(block, kind, heading, lead_in, clauses[number])
+
+
+def _clauses(found: Sequence[Block], kinds: Sequence[Kind]) -> list[str | None]:
+    """A paragraph without a number belongs to the clause above it, if another clause follows."""
+    clauses: list[str | None] = [None] * len(found)
+    current = ""
+    unnumbered: list[int] = []
+    for place, block in enumerate(found):
+        number = block.labels[-1].number if block.labels else ""
+        if kinds[place] == "heading":
+            current, unnumbered = "", []
+        elif number[:1].isdecimal():
+            for earlier in unnumbered if current and number != "1" else []:
+                clauses[earlier] = current
+            clauses[place], current, unnumbered = number, number, []
+        elif number:
+            clauses[place] = f"{current}({number})"
+        else:
+            unnumbered.append(place)
+    return clauses
+
+
+def _with_lone_labels_attached(found: Iterable[Block]) -> Iterator[Block]:
+    """A line that says only "Article IV" numbers the block under it."""
+    waiting: tuple[Label, ...] = ()
+    for block in found:
+        if block.excerpt.text:
+            yield block._replace(labels=waiting + block.labels)
+            waiting = ()
+        else:
+            waiting = tuple(label._replace(text=f"{label.text.strip()} ") for label in block.labels)
+
+
+def _list_of(block: Block) -> object:
+    """What the items of one list have in common."""
+    if not block.labels:
+        return block.kind
+    label = block.labels[-1]
+    return label.form, label.number.count("."), 0 if label.number.isdecimal() else block.indent
+
+
+def _is_unmarked_heading(found: Sequence[Block], number: int) -> bool:
+    """Plain text shows a heading by a few words without a stop, which are no item of a list."""
+    block, text = found[number], found[number].excerpt.text
+    words = text.split()
+    titled = [word for word in words[:-1] if len(word) > 4] + words[-1:]
+    if block.labels and all(word[0].isupper() for word in titled):
+        text = text.removesuffix(".") or text  # As in "3. Grant of License."
+    if block.kind != "prose" or number + 1 == len(found) or _PUNCTUATED.search(text):
+        return False
+    most = WORDS_IN_HEADING * (2 if text.isupper() else 1)
+    if len(words) > most or not text[0].isupper() or _FIELD.search(text):
+        return False
+    beside = [*found[max(number - 1, 0) : number], found[number + 1]]
+    listed = any(_list_of(other) == _list_of(block) for other in beside)
+    return not block.labels or (bool(block.labels[-1].number) and not listed)

@@ -1,0 +1,127 @@
+"""A report for the terminal: changes of meaning, then doubtful rewordings, then a summary."""
+
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from rich.console import Console
+from rich.text import Text
+
+from rolevec.documents.changes import CAUTION, Change, Comparison, Row, shown_reason
+from rolevec.explanation.layout import count
+from rolevec.explanation.marks import Mark, Piece, visible
+
+CODE_CONTEXT = 1  # Lines of code that are shown around a changed one
+
+_KIND_COLOURS = {"changed": "yellow", "added": "green", "removed": "red"}
+_SIGN_COLOURS = {"-": "red", "+": "green", " ": "none"}
+_BRACKETS = {"-": ("[-", "-]"), "+": ("{+", "+}")}
+
+
+def screen(
+    comparison: Comparison, counts: Mapping[str, int], everything: bool, colour: bool, width: int
+) -> str:
+    console = Console(
+        file=io.StringIO(),
+        width=max(width, 20),
+        color_system="standard" if colour else None,
+        force_terminal=colour,
+        force_jupyter=False,
+        no_color=False,
+    )
+    blocks = [(block[0].change, block) for block in comparison.blocks() if block[0].change]
+    shown = [block for change, block in blocks if change.alters_meaning]
+    shown += [block for change, block in blocks if change.doubtful]
+    hidden = [block for change, block in blocks if not (change.alters_meaning or change.doubtful)]
+    view = _View(comparison, console, colour)
+    with console.capture() as captured:
+        for block in shown + hidden * everything:
+            console.print(*view.lines(block), sep="\n", end="\n\n", soft_wrap=True)
+        doubtful = sum(change.doubtful for change, _ in blocks)
+        console.print(Text(_summary(counts, doubtful, bool(hidden) and not everything), "bold"))
+        console.print(Text(CAUTION, "dim"))
+    return "\n".join(line.rstrip(" ") for line in captured.get().rstrip("\n").split("\n"))
+
+
+def _summary(counts: Mapping[str, int], doubtful: int, more: bool) -> str:
+    altering = [f"{counts[kind]:,} {kind}" for kind in _KIND_COLOURS if counts[kind]]
+    summary = f"The meaning differs: {', '.join(altering)}."
+    summary = summary if altering else "No change of meaning was found."
+    harmless = [
+        count(number, noun)
+        for number, noun in [
+            (doubtful, "doubtful rewording"),
+            (counts["reworded"] - doubtful, "sure rewording"),
+            (counts["moved"], "move"),
+        ]
+        if number
+    ]
+    if harmless:
+        summary += f"\nAlso {', '.join(harmless)}{' (--all shows each)' * more}."
+    return summary
+
+
+class _View:
+    def __init__(self, comparison: Comparison, console: Console, colour: bool) -> None:
+        self._comparison, self._console, self._colour = comparison, console, colour
+
+    def lines(self, block: Sequence[Row]) -> Iterator[Text]:
+        pair, change = block[0]
+        assert change
+        yield self._title(change)
+        if reason := shown_reason(change):
+            yield from self._wrapped(" ", Text(visible(reason), "italic"))
+        old, new = self._comparison.old, self._comparison.new
+        if change.old and change.new and not pair.verbatim:
+            is_code = old.units[pair.old[0]].kind == "code"
+            for sign, pieces in zip("-+", self._comparison.marked(pair, change), strict=True):
+                yield from self._code(sign, pieces) if is_code else self._prose(sign, pieces)
+            return
+        sign = {"added": "+", "removed": "-"}.get(change.kind, " ")
+        document = new if change.new else old
+        units = [document.units[at] for row in block for at in row.pair.new or row.pair.old]
+        for _, paragraph in groupby(units, lambda unit: unit.block):
+            text = " ".join(unit.prefix + unit.excerpt.text for unit in paragraph)
+            for line in visible(text).split("\n"):
+                yield from self._wrapped(sign, Text(line, _SIGN_COLOURS[sign]))
+
+    def _title(self, change: Change) -> Text:
+        kind = change.kind
+        title = Text.assemble((kind, f"bold {_KIND_COLOURS.get(kind, 'blue')}"))
+        if change.moved and kind != "moved":
+            title.append(" and moved")
+        if change.doubtful:
+            title.append(f", but only {change.probability:.0%} sure")
+        title.append(f"  {change.place}", "bold")
+        title.append(f"  {change.context}", "dim")
+        return title
+
+    def _prose(self, sign: str, pieces: list[Piece]) -> Iterator[Text]:
+        return self._wrapped(sign, self._marked(sign, pieces))
+
+    def _code(self, sign: str, pieces: list[Piece]) -> Iterator[Text]:
+        lines = self._marked(sign, pieces).split("\n")
+        touched = [number for number, line in enumerate(lines) if line.spans]
+        reach = range(-CODE_CONTEXT, CODE_CONTEXT + 1)
+        near = {number + step for number in touched for step in reach}
+        for number, line in enumerate(lines):
+            if number in near:
+                yield Text.assemble((f"  {sign} ", _SIGN_COLOURS[sign]), line)
+            elif touched and (number == 0 or number - 1 in near):
+                yield Text(f"  {sign} …", "dim")
+
+    def _marked(self, sign: str, pieces: list[Piece]) -> Text:
+        text, colour = Text(), _SIGN_COLOURS[sign]
+        styles = {Mark.DIFFERS: colour, Mark.DECIDES: f"bold reverse {colour}"}
+        opening, closing = ("", "") if self._colour else _BRACKETS[sign]
+        for is_marked, run in groupby(pieces, lambda piece: bool(piece.mark)):
+            text.append(opening * is_marked)
+            for piece in run:
+                text.append(visible(piece.text), styles.get(piece.mark))
+            text.append(closing * is_marked)
+        return text
+
+    def _wrapped(self, sign: str, text: Text) -> Iterator[Text]:
+        lines = text.wrap(self._console, self._console.width - 4, overflow="fold")
+        for number, line in enumerate(lines):
+            yield Text.assemble(("    " if number else f"  {sign} ", _SIGN_COLOURS[sign]), line)
