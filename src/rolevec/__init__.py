@@ -6,9 +6,14 @@ from typing import TYPE_CHECKING, Any
 from rolevec.errors import InputError, RolevecWarning
 
 if TYPE_CHECKING:
+    from rolevec import testing
     from rolevec.composition.base import Composition
     from rolevec.composition.kernel import ConvolutionKernel
     from rolevec.composition.parts import Part
+    from rolevec.documents.changes import Change
+    from rolevec.documents.compare import diff
+    from rolevec.documents.document import Passage
+    from rolevec.documents.report import Report
     from rolevec.evaluation.run import evaluate
     from rolevec.experiments.folds import cross_validate
     from rolevec.experiments.phrase_model import PhraseModel
@@ -41,6 +46,10 @@ _HOMES = {
     "train": "training.train",
     "read_conllu": "formats.conllu",
     "Parse": "syntax.parse",
+    "diff": "documents.compare",
+    "Report": "documents.report",
+    "Change": "documents.changes",
+    "Passage": "documents.document",
     "Verdict": "judging.verdict",
     "Model": "model",
     "load": "model",
@@ -54,6 +63,7 @@ _HOMES = {
 }
 
 __all__ = [
+    "Change",
     "Composition",
     "ConvolutionKernel",
     "Explanation",
@@ -62,7 +72,9 @@ __all__ = [
     "Model",
     "Parse",
     "Part",
+    "Passage",
     "PhraseModel",
+    "Report",
     "RolevecWarning",
     "Space",
     "Vectorizer",
@@ -70,18 +82,22 @@ __all__ = [
     "calibrate",
     "cross_validate",
     "deduplicate",
+    "diff",
     "evaluate",
     "load",
     "read_ccg",
     "read_conllu",
     "read_pairs",
     "read_vectors",
+    "testing",
     "train",
     "write_vectors",
 ]
 
 
 def __getattr__(name: str) -> Any:
+    if name == "testing":
+        return importlib.import_module("rolevec.testing")
     if name not in _HOMES:
         raise AttributeError(f"module 'rolevec' has no attribute {name!r}")
     return getattr(importlib.import_module(f"rolevec.{_HOMES[name]}"), name)

@@ -6,6 +6,7 @@ Command modules import the library inside their functions, so that `--help` is q
 import io
 import os
 import sys
+import traceback
 import warnings
 from importlib.metadata import version as installed_version
 from typing import Annotated, Any
@@ -16,6 +17,7 @@ from rolevec.cli.calibrate import calibrate
 from rolevec.cli.compare import compare
 from rolevec.cli.compose import compose
 from rolevec.cli.dedupe import dedupe
+from rolevec.cli.diff import diff
 from rolevec.cli.encode import encode
 from rolevec.cli.evaluate import evaluate
 from rolevec.cli.fit import fit
@@ -37,7 +39,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-COMMANDS: list[Any] = [compare, judge, score, encode, parse, dedupe, calibrate, index, search]
+COMMANDS: list[Any] = [compare, judge, diff, score, encode, parse, dedupe, calibrate, index, search]
 COMMANDS += [train, evaluate, space, fit, compose, neighbours]
 for command in COMMANDS:
     app.command()(guarded(command))
@@ -77,4 +79,7 @@ def main(arguments: list[str] | None = None) -> None:
         except OSError as error:
             place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
             note(f"Error: {place}{error.strerror or error}.")
+            sys.exit(2)
+        except Exception:  # Python's own status, 1, would mean "different" for judge and diff.
+            traceback.print_exc()
             sys.exit(2)
