@@ -1,7 +1,6 @@
 """Every composition on the sets outside Table 5, and what PLF's own matrices add.
 
-`python -m benchmarks.table5` writes these tables into the docs.
-`python -m benchmarks.compositions SHARED` prints them.
+`python -m benchmarks.compositions SHARED` rewrites these tables in docs/results-plf.md.
 """
 
 import argparse
@@ -16,7 +15,8 @@ if TYPE_CHECKING:
 
 import rolevec
 from benchmarks.datasets import TWO_WORDS, Datasets, Ranking, roles_dev_tuning
-from benchmarks.pages import markdown
+from benchmarks.pages import markdown, rewrite
+from benchmarks.table5 import PAGE
 from rolevec.evaluation.sets import Foiled, Rated
 
 TUNED = " †"  # Marks the sets on which settings were chosen
@@ -67,7 +67,7 @@ def _cell(value: float, backed_off: float, coverage: float) -> str:
 
 
 def own_matrices(model: "Model", data: Datasets) -> str:
-    """How often `plf` has a word's own matrix, and what that gains over the roles' shared ones."""
+    """How often `plf` has a word's own matrix, and what that gains over a predicted one."""
     results = list(model.assess(data.stsb("dev").pairs, composition="plf"))
     own, functors = (
         sum(getattr(r, name) for r in results) for name in ("own_functors", "functors")
@@ -75,7 +75,7 @@ def own_matrices(model: "Model", data: Datasets) -> str:
     shared_only = model.with_settings(plf={"own_matrices": False})
     sets = [data.stsb_tuning("dev"), data.ks2014_tuning(), data.ml2008_tuning()]
     sets += map(data.ml2010_tuning, TWO_WORDS)
-    header = ["Spearman × 100", "Shared matrices alone", "With own matrices", "Gain", "p"]
+    header = ["Spearman × 100", "Predicted matrices", "With own matrices", "Gain", "p"]
     return (
         f"In STS Benchmark's development set, {own / functors:.1%} of the {functors:,} functor "
         "tokens use a matrix of their own.\n\n"
@@ -93,13 +93,18 @@ def _gain(model: "Model", shared_only: "Model", data: Rated) -> list[str]:
     return [data.name, *values, f"{100 * own.difference:+.1f} {interval}", f"{own.p:.3f}"]
 
 
+TABLES = {"compositions": every_composition, "own-matrices": own_matrices}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the folder that holds benchmarks/")
-    parser.add_argument("--model", type=Path, help="a model folder (default: the bundled one)")
+    parser.add_argument("--page", type=Path, default=PAGE, help="the page to rewrite")
+    parser.add_argument("--only", choices=TABLES, help="rewrite only this table")
     arguments = parser.parse_args()
-    model, data = rolevec.load(arguments.model), Datasets(arguments.shared)
-    print(every_composition(model, data), own_matrices(model, data), sep="\n")
+    model, data = rolevec.load(), Datasets(arguments.shared)
+    for name in [arguments.only] if arguments.only else TABLES:
+        rewrite(arguments.page, {name: TABLES[name](model, data)})
 
 
 if __name__ == "__main__":

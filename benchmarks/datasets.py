@@ -19,7 +19,6 @@ from pathlib import Path
 import numpy as np
 
 from rolevec.arrays import Array
-from rolevec.evaluation.layouts import read_set
 from rolevec.evaluation.published import anvan_in, read_sts
 from rolevec.evaluation.sets import Foiled, Pair, Rated, fixed
 from rolevec.formats.tables import read_table
@@ -267,8 +266,16 @@ def roles_dev_tuning() -> Foiled:
     return Foiled.from_triples("roles-dev", triples)
 
 
-def determiners_and_order() -> Foiled:
-    return replace(read_set(DATA / "determiners-and-order.tsv"), name="determiners-and-order")
+def determiners_and_order(paraphrases: str = "articles") -> Foiled:
+    """Every foil, and one kind of paraphrase.
+
+    "articles" keep the target's content words, as those of tfds do, and "words" use others.
+    """
+    rows = _records(DATA / "determiners-and-order.tsv")
+    kept = [row for row in rows if row["label"] == "foil" or row["change"] == paraphrases]
+    pairs = [(row["target"], row["sentence"]) for row in kept]
+    is_paraphrase = np.array([row["label"] == "paraphrase" for row in kept])
+    return Foiled(f"determiners-and-order {paraphrases}", pairs, is_paraphrase)
 
 
 def _records(path: Path) -> list[dict[str, str]]:

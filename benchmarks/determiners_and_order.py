@@ -4,6 +4,7 @@ The set has the design of tfds (Pham et al. 2013), and none of its sentences.
 """
 
 import random
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,24 +41,26 @@ def rows(scene: list[str], rng: random.Random) -> list[tuple[str, str, str, str]
     """One target's rows of (target, sentence, label, change)."""
     adjective, agent, other_agent, verb, other_verb, patient, other_patient = scene
     full = Wording(f"{adjective} {agent}", verb, patient)
+    # As in PLF 3.1's example, paraphrases and foils alike may drop the adjective.
+    short = Wording(agent, verb, patient)
     reworded = [
-        Wording(agent, verb, patient),
         Wording(f"{adjective} {other_agent}", verb, patient),
         Wording(full.agent, other_verb, patient),
         Wording(full.agent, verb, other_patient),
         Wording(other_agent, other_verb, other_patient),
     ]
-    swapped = Wording(patient, verb, full.agent)
     same = [("a", "a"), ("a", "the"), ("the", "a"), ("the", "the")]
     number = rng.choice(NUMBERS)
     changed = [("no", "a"), ("a", "no"), ("the", "no"), (number, "a"), ("a", number)]
     target, *articles = rng.sample(same, 3)
+    kept = [full, short]
+    swapped = [Wording(words.patient, verb, words.agent) for words in kept]
     groups = {
-        ("paraphrase", "articles"): [(full, pair) for pair in articles],
+        ("paraphrase", "articles"): product(kept, articles),
         ("paraphrase", "words"): [(words, rng.choice(same)) for words in reworded],
-        ("foil", "order"): [(swapped, pair) for pair in [target, *articles]],
-        ("foil", "determiner"): [(full, pair) for pair in rng.sample(changed, 4)],
-        ("foil", "both"): [(swapped, pair) for pair in rng.sample(changed, 3)],
+        ("foil", "order"): product(swapped, [target, *articles]),
+        ("foil", "determiner"): product(kept, rng.sample(changed, 3)),
+        ("foil", "both"): product(swapped, rng.sample(changed, 2)),
     }
     return [
         (sentence(full, *target), sentence(words, *pair), label, change)

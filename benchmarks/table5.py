@@ -1,4 +1,7 @@
-"""Rewrite docs/results-plf.md: `python -m benchmarks.table5 SHARED --paper FOLDER`."""
+"""Rewrite the tables of docs/results-plf.md: `python -m benchmarks.table5 SHARED`.
+
+With `--paper FOLDER`, a model of `rolevec train --preset paper`, it rewrites that model's table.
+"""
 
 import argparse
 from collections.abc import Sequence
@@ -9,10 +12,10 @@ if TYPE_CHECKING:
     from rolevec.model import Model
 
 import rolevec
-from benchmarks import compositions
 from benchmarks.datasets import Datasets, determiners_and_order
 from benchmarks.pages import markdown, rewrite
 from rolevec.evaluation.figures import Figure
+from rolevec.evaluation.sets import AnySet
 
 PAGE = Path(__file__).parents[1] / "docs" / "results-plf.md"
 
@@ -41,73 +44,67 @@ OTHER_READINGS = {
     "msrvid, score alone": ("msrvid", "pearson"),
     "onwn, score alone": ("onwn", "pearson"),
 }
+OF_THE_PAPER, REWORDED = "determiners-and-order articles", "determiners-and-order words"
 FOILS = {
-    "t": ("determiners-and-order", "t"),
-    "Gap × 100": ("determiners-and-order", "gap"),
-    "Accuracy": ("determiners-and-order", "accuracy"),
+    "t": (OF_THE_PAPER, "t"),
+    "Gap × 100": (OF_THE_PAPER, "gap"),
+    "Accuracy": (OF_THE_PAPER, "accuracy"),
+    "t, with other words": (REWORDED, "t"),
 }
-Results = dict[str, list[Figure]]  # By preset
 
 
-def measure(model: "Model", data: Datasets, resamples: int) -> list[Figure]:
-    sets = [data.anvan1(), data.anvan2(), data.msrvid(), data.onwn(), determiners_and_order()]
+def measure(model: "Model", sets: Sequence[AnySet], resamples: int) -> list[Figure]:
     names = [name for name in COMPOSITIONS if name in model.compositions]
     return rolevec.evaluate(sets, model=model, compositions=names, resamples=resamples)
 
 
-def sections(results: Results) -> dict[str, str]:
+def published_sets(data: Datasets) -> list[AnySet]:
+    return [data.anvan1(), data.anvan2(), data.msrvid(), data.onwn()]
+
+
+def sections(figures: Sequence[Figure]) -> dict[str, str]:
+    tfds = PUBLISHED_SETS.index("tfds")
+    foils = [[*row, PUBLISHED[row[0]][tfds]] for row in _rows(figures, FOILS)]
     return {
-        "table5": _beside_published(results),
-        "paired": _paired(results),
-        "readings": markdown(["Model", "Source", *OTHER_READINGS], _all(results, OTHER_READINGS)),
-        "foils": _foils(results),
-        "coverage": _coverage(results),
+        "table5": _beside_published(figures),
+        "paired": _paired(figures),
+        "readings": markdown(["Model", *OTHER_READINGS], _rows(figures, OTHER_READINGS)),
+        "foils": markdown(["Model", *FOILS, "Published t, on tfds itself"], foils),
+        "coverage": _coverage(figures),
     }
 
 
-def _beside_published(results: Results) -> str:
+def _beside_published(figures: Sequence[Figure]) -> str:
+    ours = {system: cells for system, *cells in _rows(figures, AS_PUBLISHED)}
     rows = []
     for system, values in PUBLISHED.items():
-        kept = [values[PUBLISHED_SETS.index(name)] for name in AS_PUBLISHED]
-        rows += [[system, "published", *kept], *_ours(results, system, AS_PUBLISHED)]
+        rows.append([system, "published", *(values[PUBLISHED_SETS.index(s)] for s in AS_PUBLISHED)])
+        if system in ours:
+            rows.append([system, "rolevec", *ours[system]])
     return markdown(["Model", "Source", *AS_PUBLISHED], rows)
 
 
-def _foils(results: Results) -> str:
-    tfds = PUBLISHED_SETS.index("tfds")
-    rows = [[*row, PUBLISHED[row[0]][tfds]] for row in _all(results, FOILS)]
-    return markdown(["Model", "Source", *FOILS, "Published t, on tfds itself"], rows)
-
-
-def _paired(results: Results) -> str:
+def _paired(figures: Sequence[Figure]) -> str:
     rows = [
-        [preset, system, *map(_lead, found)]
-        for preset, figures in results.items()
+        [system, *map(_lead, _find(figures, system, AS_PUBLISHED))]
         for system in ("additive", "baseline")
+    ]
+    return markdown(["`plf` less", *AS_PUBLISHED], rows)
+
+
+def _coverage(figures: Sequence[Figure]) -> str:
+    rows = [
+        [system, *(f"{figure.coverage:.0%} ({figure.backed_off:.0%})" for figure in found)]
+        for system in ("plf", "lexical-function")
         if (found := _find(figures, system, AS_PUBLISHED))
     ]
-    return markdown(["Source", "`plf` less", *AS_PUBLISHED], rows)
+    return markdown(["Model", *AS_PUBLISHED], rows)
 
 
-def _coverage(results: Results) -> str:
-    columns = AS_PUBLISHED | {"determiners-and-order": FOILS["t"]}
-    rows = [
-        [system, preset, found[0].space, *(f"{f.coverage:.0%} ({f.backed_off:.0%})" for f in found)]
-        for system in COMPOSITIONS
-        for preset, figures in results.items()
-        if (found := _find(figures, system, columns))
-    ]
-    return markdown(["Model", "Source", "Space", *columns], rows)
-
-
-def _all(results: Results, columns: dict[str, Column]) -> list[list[str]]:
-    return [row for system in PUBLISHED for row in _ours(results, system, columns)]
-
-
-def _ours(results: Results, system: str, columns: dict[str, Column]) -> list[list[str]]:
+def _rows(figures: Sequence[Figure], columns: dict[str, Column]) -> list[list[str]]:
     return [
-        [system, preset, *map(_cell, found)]
-        for preset, figures in results.items()
+        [system, *map(_cell, found)]
+        for system in PUBLISHED
         if (found := _find(figures, system, columns))
     ]
 
@@ -131,21 +128,21 @@ def _lead(row: Figure) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path, help="the folder that holds benchmarks/")
-    parser.add_argument("--paper", type=Path, required=True, help="a model with --preset paper")
-    parser.add_argument("--model", type=Path, help="the default model (default: the bundled one)")
+    parser.add_argument("--paper", type=Path, help="a model with --preset paper")
+    parser.add_argument("--fast", action="store_true", help="measure with the fast parser")
     parser.add_argument("--page", type=Path, default=PAGE, help="the page to rewrite")
     parser.add_argument("--resamples", type=int, default=1000)
     arguments = parser.parse_args()
-    data, default = Datasets(arguments.shared), rolevec.load(arguments.model)
-    results = {
-        "`paper` preset": measure(rolevec.load(arguments.paper), data, arguments.resamples),
-        "default": measure(default, data, arguments.resamples),
-    }
-    others = {
-        "compositions": compositions.every_composition(default, data),
-        "own-matrices": compositions.own_matrices(default, data),
-    }
-    rewrite(arguments.page, sections(results) | others)
+    data = Datasets(arguments.shared)
+    sets = published_sets(data)
+    if arguments.paper:
+        figures = measure(rolevec.load(arguments.paper), sets, arguments.resamples)
+        table = markdown(["Model", *AS_PUBLISHED], _rows(figures, AS_PUBLISHED))
+        rewrite(arguments.page, {"paper": table})
+        return
+    sets += [determiners_and_order("articles"), determiners_and_order("words")]
+    figures = measure(rolevec.load(fast=arguments.fast), sets, arguments.resamples)
+    rewrite(arguments.page, sections(figures))
 
 
 if __name__ == "__main__":
