@@ -6,7 +6,7 @@ NOUNS = ["dog", "cat", "boy", "girl", "car", "house", "meat", "rice", "book", "c
 ADJECTIVES = ["big", "red", "old", "small"]
 VERBS = ["chase", "eat", "see", "buy", "give"]
 SMALL = {"dim": 16, "dual_dim": 8, "min_phrases": 3, "rank": 4, "tensor_rank": 3}
-SMALL |= {"shard_words": 200}
+SMALL |= {"shard_words": 200, "matrices": 25}  # That is all there are, so no warning says "few".
 FLAGS = [part for name, n in SMALL.items() for part in (f"--{name.replace('_', '-')}", str(n))]
 
 

@@ -17,6 +17,7 @@ from rolevec.assessment import Assessment, Tally, warn
 from rolevec.composition.base import Compared, Composed, Composition
 from rolevec.composition.catalogue import Catalogue
 from rolevec.composition.choice import Choice, users_composition
+from rolevec.composition.functor import Functor
 from rolevec.composition.lexicon import Entries
 from rolevec.composition.settings import Settings
 from rolevec.differences.find import differences
@@ -328,6 +329,15 @@ class Model:
         copy = Model(self._folder, settings, self.origin.parser, self.opposites)
         copy._front_end = self._front_end
         return copy
+
+    def functor(self, lemma: str) -> Functor:
+        """A word's vector, its PLF matrices and its tensor, and the phrases behind them.
+
+        >>> chase = load().functor("chase")
+        >>> chase.vector.shape, chase.matrix("o").shape
+        ((300,), (300, 300))
+        """
+        return self._catalogue.functor(lemma)
 
     def space_of(self, composition: Choice = None) -> str:
         """A few words on the vectors that a composition uses."""

@@ -8,6 +8,7 @@ from tests.trees import any_parse, tree
 
 ACTIVE = "dog/N/chase/nsubj chase/V/0/root cat/N/chase/obj"
 PASSIVE = "cat/N/3/nsubj:pass be/A/3/aux:pass chase/VBN/0/root by/P/dog/case dog/N/3/obl:agent"
+WEIGH_BY = ("functor", "argument")
 
 
 @pytest.fixture
@@ -118,6 +119,18 @@ def test_only_shared_matrices_tell_the_roles_of_an_unknown_verb_apart(toys):
     assert (default.unknown_words, default.backed_off) == (("blick",), ("BLICK_o", "BLICK_s"))
 
 
+def test_a_frequent_verb_does_not_mute_its_argument(toys, arrays):
+    changes = {"weigh_by": "argument", "functor_weight": 0, "keep": 0, "gain": 1}
+    vector = (
+        toys["default"]
+        .with_settings(plf=changes)
+        .composer("plf")
+        .compose(tree("dog/N/run/nsubj run/V/0/root"))
+    )
+    sif, frequency = toys["default"].settings["words"]["sif"], arrays["space"]["frequencies"][0]
+    assert np.linalg.norm(vector) == pytest.approx(sif / (sif + frequency))  # The weight of dog
+
+
 @pytest.mark.parametrize("rescale", [False, True])
 @pytest.mark.parametrize("preset", ["paper", "default"])
 def test_a_passive_equals_its_active(toys, preset, rescale):
@@ -127,9 +140,10 @@ def test_a_passive_equals_its_active(toys, preset, rescale):
 
 @pytest.mark.parametrize("rescale", [False, True])
 @pytest.mark.parametrize("preset", ["paper", "default"])
-@given(parses=st.lists(any_parse(), min_size=1, max_size=4))
-def test_fast_form_equals_obvious_form(toys, preset, rescale, parses):
-    plf = toys[preset].with_settings(plf={"rescale": rescale}).composer("plf")
+@given(parses=st.lists(any_parse(), min_size=1, max_size=4), weigh_by=st.sampled_from(WEIGH_BY))
+def test_fast_form_equals_obvious_form(toys, preset, rescale, parses, weigh_by):
+    changes = {"rescale": rescale, "weigh_by": weigh_by}
+    plf = toys[preset].with_settings(plf=changes).composer("plf")
     for parse, fast in zip(parses, plf.compose_all(parses).vectors, strict=True):
         obvious = plf.compose(parse)
         assert_allclose(fast, 0 if obvious is None else obvious, atol=1e-4)

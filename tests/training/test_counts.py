@@ -12,14 +12,14 @@ from rolevec.training import contexts, phrase_counts, stages
 from rolevec.training.cluster import Runner
 from rolevec.training.fitting import factors
 from rolevec.training.phrases import KINDS
-from rolevec.training.settings import TrainingSettings
+from rolevec.training.settings import PAPER, TrainingSettings
 from rolevec.training.vocabulary import read_vocabulary
 from rolevec.training.work import read
 from tests.corpora import SMALL, sentences
 
 CONTENT = ("NOUN", "VERB", "ADJ")
 # Two content words are left out, so that the window must step over them.
-SETTINGS = TrainingSettings(**SMALL, vocabulary=21, window=2)
+SETTINGS = TrainingSettings(**SMALL, vocabulary=21, window=2, min_phrase_count=2)
 
 
 @pytest.fixture(scope="module")
@@ -176,8 +176,8 @@ def test_the_papers_space_and_matrix_follow_from_the_counts(corpus, tmp_path):
     ours, theirs = model.space.rows(columns), reduced(words)
     np.testing.assert_allclose(ours @ ours.T, theirs @ theirs.T, atol=1e-4)
     nouns = reduced([counts[noun] for noun in phrase])
-    red = ridge(nouns, reduced(list(phrase.values())), SETTINGS.penalties).matrix
-    stored = model._folder["plf"].floats("n red")
+    red = ridge(nouns, reduced(list(phrase.values())), PAPER.penalties).matrix
+    stored = model.functor("red").matrix("n")
     np.testing.assert_allclose(ours @ stored @ ours.T, theirs @ red @ theirs.T, atol=1e-3)
 
 

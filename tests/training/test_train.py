@@ -60,7 +60,7 @@ def test_the_presets_store_factors_or_dense_matrices(corpus, reference, work, ou
     paper = rolevec.train(corpus, out, preset="paper", dim=16, min_phrases=3, shard_words=200)
     assert paper.settings["default"] == "plf"
     assert paper._folder["plf"].raw("n red").shape == (16, 16)
-    assert rolevec.load(reference)._folder["plf"].raw("n red").shape == (2, 4, 16)
+    assert rolevec.load(reference)._folder["plf"].raw("n red").shape == (2, 1, 16)
 
 
 def test_the_size_of_shards_and_the_layout_of_files_change_nothing(reference, tmp_path, out):
@@ -179,13 +179,10 @@ def test_there_must_be_something_to_train_on(out, run):
     assert "nothing to train on" in run("train", "--out", out).err
 
 
-def test_without_dask_training_runs_here(corpus, reference, work, out, monkeypatch):
+def test_workers_need_no_dask(corpus, reference, work, out, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    monkeypatch.setattr("rolevec.training.cluster.WORTH_WORKERS", 0)
-    rolevec.train(corpus, out, **SMALL)
+    rolevec.train(corpus, out, workers=2, **SMALL)
     assert contents(out) == contents(reference)
-    with pytest.raises(InputError, match=r"pip install 'rolevec\[train\]'"):
-        rolevec.train(corpus, out, workers=2)
 
 
 @pytest.mark.filterwarnings("ignore::rolevec.RolevecWarning")

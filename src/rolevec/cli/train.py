@@ -45,11 +45,18 @@ def train(
     min_phrases: Annotated[int | None, _option("Phrases that a matrix needs.")] = None,
     max_phrases: Annotated[int | None, _option("Phrases that a matrix uses at most.")] = None,
     matrices: Annotated[int | None, _option("How many functors get a matrix.")] = None,
-    rank: Annotated[int | None, _option("The rank of each matrix. 0 is dense.")] = None,
+    shared_basis: Annotated[
+        bool | None,
+        _option("Predict matrices from word vectors.", "--shared-basis/--no-shared-basis"),
+    ] = None,
+    rank: Annotated[int | None, _option("The highest rank of a matrix. 0 is dense.")] = None,
     tensors: Annotated[int | None, _option("How many verbs get a tensor.")] = None,
     tensor_rank: Annotated[int | None, _option("The rank of each tensor.")] = None,
     penalties: Annotated[list[str] | None, _option("Ridge's grid, as in 0.1,1,10.")] = None,
     precision: Annotated[str | None, _option("int8, float16 or float32.")] = None,
+    keep_phrases: Annotated[
+        bool | None, _option("Store the observed phrase vectors too.", "--keep-phrases")
+    ] = None,
     shard_words: Annotated[int | None, _option("Words in one shard.")] = None,
     seed: Annotated[int | None, _option("For SVD and sampling.")] = None,
 ) -> None:

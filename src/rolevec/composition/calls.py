@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rolevec.arrays import Array, inverse, lengths
-from rolevec.composition.matrices import Matrix, Tensor
+from rolevec.composition.matrices import BuiltTensor, Function, Matrix, Tensor
 from rolevec.composition.parts import Part, grouped, source_of
 from rolevec.syntax.derivation import Leaf
 from rolevec.syntax.parse import Parse
@@ -17,7 +17,7 @@ class Call(NamedTuple):
     """A functor with the nodes of its arguments, the subject first."""
 
     word: int
-    function: Matrix | Tensor
+    function: Function
     arguments: tuple[int, ...]
 
 
@@ -25,6 +25,7 @@ class Plan(NamedTuple):
     calls: dict[int, list[Call]]  # By the node at which a functor gets its last argument
     consumed: set[int]  # Nodes that are arguments, and so are not added
     backed_off: tuple[str, ...]
+    asked: int  # How many functors the text has
 
     @property
     def functors(self) -> set[int]:
@@ -33,20 +34,16 @@ class Plan(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Unfolded:
-    """A verb's tensor as a matrix on subject ⊗ object, both in the verb's own small bases.
+    """A verb's tensor as a matrix on subject ⊗ object, in the few dimensions that it reads.
 
-    Eq. 18's fourth-order tensor then has rank⁴ cells and not dim⁴, and the same product.
+    Eq. 18's fourth-order tensor then has far fewer than dim⁴ cells, and the same product.
     """
 
     name: str
-    tensor: Tensor
-
-    def source(self, subject: Array, obj: Array) -> Array:
-        return np.kron(self.tensor.bases[1] @ subject, self.tensor.bases[2] @ obj)
+    tensor: Tensor | BuiltTensor
 
     def __call__(self, rows: Array) -> Array:
-        core = self.tensor.core
-        return rows @ core.reshape(len(core), -1).T @ self.tensor.bases[0]  # type: ignore[no-any-return]
+        return self.tensor.unfolded(rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,9 +100,9 @@ def as_one(parts: Sequence[Part]) -> Part:
     )
 
 
-def _called(function: Matrix | Tensor, inner: list[list[Part]], arguments: list[Array]) -> Part:
+def _called(function: Function, inner: list[list[Part]], arguments: list[Array]) -> Part:
     operator = function if isinstance(function, Matrix) else Unfolded(function.name, function)
-    source = operator.source(*arguments) if isinstance(operator, Unfolded) else arguments[0]
+    source = arguments[0] if isinstance(function, Matrix) else function.source(*arguments)
     product = operator(source)
     shrink = inverse(lengths(product[None]))
     names = (grouped(" + ".join(part.label for part in parts) or "0") for parts in inner)

@@ -9,9 +9,10 @@ from rolevec.composition.additive import Additive
 from rolevec.composition.base import Composition
 from rolevec.composition.dual_space import DualSpace
 from rolevec.composition.full_additive import FullAdditive
+from rolevec.composition.functor import Functor
+from rolevec.composition.functors import Functors
 from rolevec.composition.lexical_function import LexicalFunction
 from rolevec.composition.lexicon import Lexicon, SpaceLexicon
-from rolevec.composition.matrices import Functors
 from rolevec.composition.multiplicative import Multiplicative
 from rolevec.composition.pieces import PieceLexicon
 from rolevec.composition.plf import PLF
@@ -73,6 +74,10 @@ class Catalogue:
         settings = self.settings.changed({"roles": {"structure": structure}})
         return self._roles(settings.roles)
 
+    def functor(self, lemma: str) -> Functor:
+        phrases = next(iter(self._present("phrases")), None)
+        return Functor(lemma, self.lexicon, self._plf_functors, self._lexical_functors, phrases)
+
     @cached_property
     def lexicon(self) -> SpaceLexicon:
         return self._lexicon("space")
@@ -94,10 +99,18 @@ class Catalogue:
         return Roles(source, language, settings)
 
     def _lexicon(self, name: str) -> SpaceLexicon:
-        return SpaceLexicon(self.components[name], self.settings.words)
+        return SpaceLexicon(self.components[name], self.settings.words, self.components.language)
 
-    def _functors(self, *names: str) -> Functors:
-        return Functors(*(self.components[name] for name in names if name in self.components))
+    @cached_property
+    def _plf_functors(self) -> Functors:
+        return Functors(self._present("plf"), self.lexicon, self.settings.plf.shared_weight)
+
+    @cached_property
+    def _lexical_functors(self) -> Functors:
+        return Functors(self._present("plf", "lexical-function"), self.lexicon)
+
+    def _present(self, *names: str) -> list[Component]:
+        return [self.components[name] for name in names if name in self.components]
 
     def _build(self, name: str) -> Composition:
         settings, content_only = self.settings, self.settings.words.content_only
@@ -105,7 +118,7 @@ class Catalogue:
             case "roles":
                 return self._roles(settings.roles)
             case "plf":
-                return PLF(self.lexicon, self._functors("plf"), settings.plf)
+                return PLF(self.lexicon, self._plf_functors, settings.plf)
             case "additive":
                 return Additive(self.lexicon, content_only=content_only)
             case "multiplicative":
@@ -119,6 +132,6 @@ class Catalogue:
                     matrices = self.components[name].floats("slots") + kept
                 return FullAdditive(self.lexicon, matrices, content_only=content_only)
             case "lexical-function":
-                return LexicalFunction(self.lexicon, self._functors("plf", name))
+                return LexicalFunction(self.lexicon, self._lexical_functors)
             case _:
                 return DualSpace(self._lexicon("domain"), self._lexicon("function"))

@@ -7,9 +7,10 @@ import numpy as np
 from rolevec.arrays import Array, lengths, unit
 from rolevec.composition.base import Composed, Composition
 from rolevec.composition.calls import Call, Plan, as_one, outer_calls
+from rolevec.composition.functors import Functors
 from rolevec.composition.kernel import ConvolutionKernel, matrix_kernel
 from rolevec.composition.lexicon import Lexicon, Words
-from rolevec.composition.matrices import Functors, symbol
+from rolevec.composition.matrices import symbol
 from rolevec.composition.parts import Part, whole_text
 from rolevec.composition.program import Program
 from rolevec.composition.terms import JointTerm, cosine, matrix_factors
@@ -37,19 +38,22 @@ class LexicalFunction(Composition):
         filled = {use: i for i, n in enumerate(nodes) if isinstance(n, Join) for use in n.uses}
         rights = {i: node.right for i, node in enumerate(nodes) if isinstance(node, Join)}
         calls: dict[int, list[Call]] = {}
-        backed_off = []
+        backed_off, asked = [], 0
         for leaf in nodes:
-            if isinstance(leaf, Leaf) and set(leaf.slots) - {slot.BARE}:
-                kind = _KINDS.get(leaf.slots)
-                function = self.functors.get(lemmas[leaf.word], kind) if kind else None
-                joins = [filled.get((leaf.word, name), -1) for name in sorted(leaf.slots)[::-1]]
-                if function and min(joins) >= 0:
-                    call = Call(leaf.word, function, tuple(rights[join] for join in joins))
-                    calls.setdefault(max(joins), []).append(call)
-                else:
-                    backed_off.append(symbol(lemmas[leaf.word], slot.INTRANSITIVE))
+            if not isinstance(leaf, Leaf) or set(leaf.slots) <= {slot.BARE}:
+                continue
+            asked += 1
+            kind = _KINDS.get(leaf.slots)
+            joins = [filled.get((leaf.word, name), -1) for name in sorted(leaf.slots, reverse=True)]
+            saturated = min(joins) >= 0
+            function = self.functors.get(lemmas[leaf.word], kind) if kind and saturated else None
+            if function:
+                call = Call(leaf.word, function, tuple(rights[join] for join in joins))
+                calls.setdefault(max(joins), []).append(call)
+            if not (function and function.own):
+                backed_off.append(symbol(lemmas[leaf.word], slot.INTRANSITIVE))
         consumed = {node for group in calls.values() for call in group for node in call.arguments}
-        return Plan(calls, consumed, tuple(backed_off))
+        return Plan(calls, consumed, tuple(backed_off), asked)
 
     def phrases(self, parse: Parse) -> list[Array]:
         """The obvious form: the vector of each node of the derivation."""
@@ -80,7 +84,8 @@ class LexicalFunction(Composition):
             nodes, functors = list[int](), plan.functors
             for i, node in enumerate(parse.derivation.nodes):
                 if isinstance(node, Leaf):
-                    counted[token] = weight = weights[token := start + node.word]
+                    token = start + node.word
+                    counted[token] = weight = weights[token]
                     nodes.append(
                         program.leaf(words.ids[token], weight * (node.word not in functors))
                     )
@@ -96,9 +101,7 @@ class LexicalFunction(Composition):
         return Composed(
             vectors[roots],
             [
-                guess._replace(
-                    backed_off=plan.backed_off, functors=len(plan.backed_off) + len(plan.functors)
-                )
+                guess._replace(backed_off=plan.backed_off, functors=plan.asked)
                 for guess, plan in zip(words.guesses(counted), plans, strict=True)
             ],
         )

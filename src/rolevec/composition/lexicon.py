@@ -15,6 +15,7 @@ from rolevec.composition.settings import WordSettings
 from rolevec.formats.components import Component
 from rolevec.spaces.matrices import dense
 from rolevec.spaces.space import Space
+from rolevec.syntax.language import Language
 from rolevec.syntax.parse import Parse
 
 CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "X"})
@@ -42,9 +43,10 @@ class Lexicon(Protocol):
 class SpaceLexicon:
     """The rows of a space. An unknown content word is guessed; any other is left out."""
 
-    def __init__(self, component: Component, settings: WordSettings) -> None:
+    def __init__(self, component: Component, settings: WordSettings, language: Language) -> None:
         self.name: str = component.value("name")
         self.guess, self._settings, self._component = settings.guess, settings, component
+        self._language = language
 
     @cached_property
     def space(self) -> Space:
@@ -78,7 +80,14 @@ class SpaceLexicon:
         for i in np.flatnonzero(rows < 0).tolist():
             _, lemma, pos = keys[i]
             vectors[i], weights[i] = hashed(lemma, self.dim), pos in _MEANINGFUL
-        weights[[pos == "PUNCT" for _, _, pos in keys]] = 0
+        language, settings = self._language, self._settings
+        for i, (_, lemma, pos) in enumerate(keys):
+            if pos == "PUNCT":
+                weights[i] = 0
+            elif lemma in language.negations:
+                weights[i] = max(weights[i], settings.negation_floor)
+            elif lemma in language.quantifier_class and pos in ("PRON", "NOUN"):
+                weights[i] *= settings.indefinite_weight
         return Entries(vectors, weights, rows >= 0)
 
 

@@ -9,15 +9,18 @@ import numpy as np
 
 from rolevec.arrays import Array, inverse, lengths, unit
 from rolevec.composition.base import Composed, Composition
+from rolevec.composition.functors import Functors
 from rolevec.composition.kernel import ConvolutionKernel, matrix_kernel
 from rolevec.composition.lexicon import Lexicon, Words
-from rolevec.composition.matrices import Functors, Matrix, symbol
+from rolevec.composition.matrices import Matrix, symbol
 from rolevec.composition.parts import Part
 from rolevec.composition.program import Program
 from rolevec.composition.settings import PLFSettings
 from rolevec.composition.slots import slots_of
-from rolevec.syntax.derivation import BARE, Leaf, Use
+from rolevec.syntax.derivation import ADJECTIVE, BARE, VERB_SLOTS, Leaf, Use
 from rolevec.syntax.parse import Parse
+
+_CONTENT_SLOTS = frozenset({*VERB_SLOTS.values(), ADJECTIVE})
 
 
 class Meaning(NamedTuple):
@@ -64,12 +67,14 @@ class MatrixSum:
 
     def at(self, vector: Array) -> "Application":
         """Once the argument is known, scaling M x is a number, and the whole is linear."""
-        scaled = self.settings.unit_products
-        terms = tuple(
-            (matrix, gain * float(inverse(lengths(matrix(vector)[None]))[0]) if scaled else gain)
-            for matrix, gain in self.summands
-        )
-        return Application(self.settings.keep if terms else 1.0, terms)
+        terms = []
+        for matrix, scale in self.summands:
+            if self.settings.unit_products:
+                scale *= float(inverse(lengths(matrix(vector)[None]))[0])
+                if self.settings.weigh_by == "argument":
+                    scale *= min(float(lengths(vector)), 1)
+            terms.append((matrix, scale))
+        return Application(self.settings.keep if terms else 1.0, tuple(terms))
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,7 +170,8 @@ class PLF(Composition):
             lemmas, nodes, missing, count = parse.tokens.lemmas, [], [], 0
             for node in parse.derivation.nodes:
                 if isinstance(node, Leaf):
-                    counted[token] = weight = weights[token := start + node.word]
+                    token = start + node.word
+                    counted[token] = weight = weights[token]
                     nodes.append(program.leaf(ids[token], self._share(node) * weight))
                     continue
                 right = nodes[node.right]
@@ -174,7 +180,9 @@ class PLF(Composition):
                 )
                 for word, slot in node.uses:
                     matrix, own = self._matrix(lemmas[word], slot)
-                    program.product(nodes[-1], matrix, settings.gain * weights[start + word], right)
+                    program.product(
+                        nodes[-1], matrix, self._gain(slot, weights[start + word]), right
+                    )
                     count += 1
                     if not own:
                         missing.append(symbol(lemmas[word], slot))
@@ -182,7 +190,10 @@ class PLF(Composition):
             lacking.append(tuple(missing))
             asked.append(count)
         vectors = program.run(
-            words.entries.vectors, unit_products=settings.unit_products, rescale=settings.rescale
+            words.entries.vectors,
+            unit_products=settings.unit_products,
+            follow_arguments=settings.weigh_by == "argument",
+            rescale=settings.rescale,
         )
         guesses = zip(words.guesses(counted), lacking, asked, strict=True)
         return Composed(
@@ -192,17 +203,22 @@ class PLF(Composition):
     def _matrix(self, lemma: str, slot: str) -> tuple[Matrix, bool]:
         """The matrix for a use, and whether it is the word's own (PLF 2.3)."""
         own = self.functors.get(lemma, slot) if self.settings.own_matrices else None
-        if isinstance(own, Matrix):
+        if isinstance(own, Matrix) and own.own:
             return own, True
-        shared = self.functors.get("", slot) if self.settings.back_off == "shared" else None
-        return shared if isinstance(shared, Matrix) else self._identity, False
+        shared = self.functors.back_off(lemma, slot) if self.settings.back_off == "shared" else None
+        return shared or self._identity, False
+
+    def _gain(self, slot: str, weight: float) -> float:
+        """A frequent verb or adjective must not mute its argument, but "the" adds little."""
+        by_argument = self.settings.weigh_by == "argument" and slot in _CONTENT_SLOTS
+        return self.settings.gain * (1.0 if by_argument else weight)
 
     def _sum(self, parse: Parse, uses: Sequence[Use], weights: Array) -> MatrixSum:
         summands = []
         for word, slot in uses:
             matrix, _ = self._matrix(parse.tokens.lemmas[word], slot)
             named = replace(matrix, name=symbol(parse.tokens.lemmas[word], slot))
-            summands.append((named, self.settings.gain * float(weights[word])))
+            summands.append((named, self._gain(slot, float(weights[word]))))
         return MatrixSum(tuple(summands), self.settings)
 
     def _share(self, leaf: Leaf) -> float:

@@ -1,4 +1,8 @@
-"""The weights and switches of the compositions. A model folder stores all of their values."""
+"""The weights and switches of the compositions. A model folder stores all of their values.
+
+A field's default is how a folder that lacks the setting behaves, so it never changes. A retuning
+goes into `DEFAULT`.
+"""
 
 import dataclasses
 import math
@@ -16,10 +20,14 @@ class WordSettings:
     guess: bool = True  # An unknown word gets a hashed vector. Otherwise its text gets none.
     sif: float = 0.0005  # A word of frequency p counts sif / (sif + p). With 0, all count 1.
     content_only: bool = False  # `additive` adds only nouns, verbs and adjectives.
+    negation_floor: float = 0.0  # "No" and "not" count at least this much, however frequent.
+    indefinite_weight: float = 1.0  # A factor for pronouns such as "something" and "anyone"
 
     def __post_init__(self) -> None:
         check_choice("lookup", self.lookup, ("lemma", "form"))
         check_range("words.sif", self.sif, 0, 1)
+        check_range("words.negation_floor", self.negation_floor, 0, 100)
+        check_range("words.indefinite_weight", self.indefinite_weight, 0, 100)
 
 
 @dataclass(frozen=True)
@@ -33,9 +41,13 @@ class PLFSettings:
     rescale: bool = False  # Each composed phrase is scaled to length 1.
     back_off: str = "shared"  # For a missing matrix: the slot's "shared" one, or the "identity"
     own_matrices: bool = True
+    # Whose weight a product has: its "functor"'s, or its "argument"'s, up to 1
+    weigh_by: str = "functor"
+    shared_weight: float = 1.0  # Scales what all matrices of a slot share, in a model with bases
 
     def __post_init__(self) -> None:
         check_choice("back-off", self.back_off, ("shared", "identity"))
+        check_choice("way to weigh products", self.weigh_by, ("functor", "argument"))
 
 
 @dataclass(frozen=True)
@@ -87,4 +99,5 @@ PAPER = Settings(
     plf=PLFSettings(1.0, keep=0.0, gain=1.0, unit_products=False, back_off="identity"),
     full_additive=FullAdditiveSettings(keep=0.0),
 )
-PRESETS = {"default": Settings(), "paper": PAPER}
+DEFAULT = Settings()
+PRESETS = {"default": DEFAULT, "paper": PAPER}

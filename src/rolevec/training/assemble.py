@@ -6,13 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from safetensors import SafetensorError
 
-from rolevec.arrays import Array, pack, unit
+from rolevec.arrays import Array, pack, unit, unpack
+from rolevec.composition.functors import PHRASE_COUNTS
 from rolevec.composition.lexicon import find_word
 from rolevec.formats.components import stored, write_component
 from rolevec.spaces.matrices import dense
 from rolevec.spaces.space import Space
-from rolevec.syntax.derivation import INTRANSITIVE, TRIPLE
+from rolevec.syntax.derivation import INTRANSITIVE, TRAINED, TRIPLE
 from rolevec.training.spaces import OPERATIONS
+from rolevec.training.stages import Fitted
 from rolevec.training.vocabulary import Vocabulary
 from rolevec.training.work import Arrays, read
 
@@ -20,8 +22,7 @@ from rolevec.training.work import Arrays, read
 class Trained(NamedTuple):
     vocabulary: Vocabulary
     spaces: dict[str, Path]
-    fitted: list[Path]
-    shared: Path
+    fitted: Fitted
 
 
 def components(trained: Trained | None, given: Space | None, precision: str) -> dict[str, Arrays]:
@@ -30,13 +31,14 @@ def components(trained: Trained | None, given: Space | None, precision: str) -> 
     if trained:
         for name, path in trained.spaces.items():
             found[name] = _own_space(path, trained.vocabulary, precision)
-        shared = read(trained.shared)
-        if "slots" in shared:
-            found["full-additive"] = stored("slots", shared.pop("slots"), precision)
-        plf, found["lexical-function"] = _matrices(trained.fitted)
-        for name, matrix in shared.items():
+        fitted = trained.fitted
+        if slots := read(fitted.full_additive):
+            found["full-additive"] = stored("slots", slots["slots"], precision)
+        plf, found["lexical-function"] = _matrices(fitted.functors)
+        for name, matrix in read(fitted.shared).items():
             plf |= stored(name, matrix, precision)
         found["plf"] = plf
+        found["phrases"] = {k: v for path in fitted.observed for k, v in read(path).items()}
     if given is not None:
         found["space"] = _given_space(given, trained)
     return {name: arrays for name, arrays in found.items() if arrays}
@@ -60,14 +62,18 @@ def _own_space(path: Path, vocabulary: Vocabulary, precision: str) -> Arrays:
 
 def _matrices(fitted: list[Path]) -> tuple[dict[str, Array], dict[str, Array]]:
     """PLF's, and the lexical function's. That shares its adjectives and determiners with PLF."""
-    plf, lexical_function = dict[str, Array](), dict[str, Array]()
+    arrays: dict[str, Array] = {}
+    counts: dict[str, int] = {}
     for path in fitted:
-        for name, array in read(path).items():
-            if name.partition(" ")[0] in (INTRANSITIVE, TRIPLE):
-                lexical_function[name] = array
-            elif not name.startswith("sample_"):
-                plf[name] = array
-    return plf, lexical_function
+        arrays |= read(path)
+        counts |= unpack(arrays.pop(PHRASE_COUNTS))
+
+    def share(kinds: tuple[str, ...]) -> dict[str, Array]:
+        own = {name: n for name, n in sorted(counts.items()) if name.split(" ")[0] in kinds}
+        found = {name: array for name, array in arrays.items() if name.split(" ")[0] in kinds}
+        return {**found, PHRASE_COUNTS: pack(own)} if own else {}
+
+    return share(TRAINED), share((INTRANSITIVE, TRIPLE))
 
 
 def _given_space(given: Space, trained: Trained | None) -> Arrays:

@@ -1,84 +1,114 @@
-"""Fit matrices and tensors to the phrase vectors (PLF 3.2)."""
+"""Fit each word's matrices and tensor to its phrase vectors (PLF 3.2).
 
-from collections.abc import Iterator
+Where its slot has a basis, a word learns only a correction to what the basis predicts.
+"""
+
+import math
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from rolevec.arrays import Array, lengths
-from rolevec.composition.matrices import matrix_name
+from rolevec.arrays import Array, pack
+from rolevec.composition.functors import CORE, PHRASE_COUNTS, basis_names, matrix_name
+from rolevec.composition.matrices import BuiltTensor, SlotBasis
 from rolevec.composition.regression import ridge, two_step
-from rolevec.composition.slots import SLOTS
 from rolevec.formats.components import stored
 from rolevec.syntax import derivation as slot
-from rolevec.training.phrase_counts import fields, functor_of
+from rolevec.training.examples import Bucket, Examples, examples_in
 from rolevec.training.phrases import KINDS
 from rolevec.training.vocabulary import read_vocabulary
 from rolevec.training.work import Arrays, read
 
-FACTOR_LEVELS = 31  # Six bits are enough for a factor, and zip to two thirds of the size.
-SAMPLE = 16  # Phrases that each functor gives to the matrices which all words share
-# The Full Additive slots of a phrase's functor and argument
-_SLOT_PAIRS = {
-    slot.SUBJECT: ("verb", "subject"),
-    slot.OBJECT: ("verb", "object"),
-    slot.INDIRECT_OBJECT: ("verb", "recipient"),
-    slot.ADJECTIVE: ("modifier", "noun"),
-    slot.ADVERB: ("adverb", "verb"),
-}
+# In int8, fewer levels zip better. A factor needs six bits, and a correction's only four.
+FACTOR_LEVELS, CORRECTION_LEVELS = 31, 7
 
 
-def _examples(
-    phrase_list: Path, bucket: int, phrases: Path, words: Array
-) -> Iterator[tuple[Array, Array]]:
-    """For each functor, the keys and vectors of its phrases that have any."""
-    keys, vectors = read(phrase_list, str(bucket))[str(bucket)], read(phrases)["vectors"]
-    usable = (lengths(vectors) > 0) & (lengths(words) > 0)[fields(keys)[2]]
-    keys, vectors = keys[usable], vectors[usable]
-    if len(keys):
-        starts = np.flatnonzero(np.diff(functor_of(keys))) + 1
-        yield from zip(np.split(keys, starts), np.split(vectors, starts), strict=True)
+class Method(NamedTuple):
+    penalties: tuple[float, ...]
+    rank: int
+    tensor_rank: int
+    precision: str
 
 
-def fit_functors(
-    phrase_list: Path,
-    bucket: int,
-    phrases: Path,
-    space: Path,
-    vocabulary: Path,
-    penalties: tuple[float, ...],
-    rank: int,
-    tensor_rank: int,
-    precision: str,
-    seed: int,
-) -> Arrays:
-    words, lemmas = read(space, "vectors")["vectors"], read_vocabulary(vocabulary).words
-    result: dict[str, Array] = {}
-    samples = [(np.zeros(0, np.int64), np.zeros((0, words.shape[1]), np.float32))]
-    for keys, vectors in _examples(phrase_list, bucket, phrases, words):
-        functors, kinds, arguments, objects = fields(keys)
-        kind = KINDS[kinds[0]]
-        name = matrix_name(lemmas[functors[0]], kind)
-        if kind == slot.TRIPLE:
-            bases, core = tensor(
-                words[arguments], words[objects], objects, vectors, penalties, tensor_rank
-            )
-            result |= stored(name, bases, precision, FACTOR_LEVELS)
-            result |= stored(f"{name}\tcore", core.reshape(len(core), -1), precision)
-            continue
-        matrix = ridge(words[arguments], vectors, penalties).matrix
-        if 0 < 2 * rank < len(matrix):
-            result |= stored(name, factors(matrix, rank), precision, FACTOR_LEVELS)
-        else:
-            result |= stored(name, matrix, precision)
-        chosen = np.random.default_rng([seed, keys[0]]).permutation(len(keys))[:SAMPLE]
-        samples.append((keys[chosen], vectors[chosen]))
-    sample_keys, sample_vectors = map(np.concatenate, zip(*samples, strict=True))
-    return {**result, "sample_keys": sample_keys, "sample_vectors": sample_vectors}
+def fit_functors(bucket: Bucket, shared: Path, method: Method) -> Arrays:
+    words, lemmas = (
+        read(bucket.space, "vectors")["vectors"],
+        read_vocabulary(bucket.vocabulary).words,
+    )
+    fitter = _Fitter(words, _bases(shared), method)
+    arrays: dict[str, Array] = {}
+    phrase_counts = {}
+    for examples in examples_in(bucket, words):
+        name = matrix_name(lemmas[examples.functor], examples.kind)
+        fit = fitter.tensor if examples.kind == slot.TRIPLE else fitter.matrix
+        arrays |= fit(name, examples)
+        phrase_counts[name] = len(examples.keys)
+    return {**arrays, PHRASE_COUNTS: pack(phrase_counts)}
 
 
-def factors(matrix: Array, rank: int) -> Array:
-    """L and R, stacked as (2, rank, dim), for which Lᵀ R is nearest to the matrix."""
+def _bases(shared: Path) -> dict[str, SlotBasis]:
+    arrays = read(shared)
+    kinds = [kind for kind in KINDS if basis_names(kind)[-1] in arrays]
+    return {kind: SlotBasis(*(arrays[name] for name in basis_names(kind))) for kind in kinds}
+
+
+class _Fitter:
+    """A verb's matrices come before its tensor, which is built on them."""
+
+    def __init__(self, words: Array, bases: dict[str, SlotBasis], method: Method) -> None:
+        self.words, self.bases, self.method = words, bases, method
+        self.levels = CORRECTION_LEVELS if bases else FACTOR_LEVELS
+        self.latest: dict[str, tuple[int, Array]] = {}  # By kind: a functor, and its correction
+
+    def matrix(self, name: str, examples: Examples) -> Arrays:
+        arguments, phrases, rank = (
+            self.words[examples.arguments],
+            examples.vectors,
+            self.method.rank,
+        )
+        basis = self.bases.get(examples.kind)
+        if basis:
+            phrases = phrases - basis.matrix(name, self.words[examples.functor])(arguments)
+            # Few phrases show few directions, and the room is better spent on more words.
+            rank = min(rank, round(math.sqrt(len(phrases)) / 3) or 1)
+        values = ridge(arguments, phrases, self.method.penalties).matrix
+        in_factors = 0 < 2 * rank < len(values)
+        if in_factors:
+            values = factors(values, rank, arguments if basis else None)
+        self.latest[examples.kind] = examples.functor, values
+        return stored(name, values, self.method.precision, self.levels if in_factors else 127)
+
+    def tensor(self, name: str, examples: Examples) -> Arrays:
+        subjects, objects = self.words[examples.arguments], self.words[examples.objects]
+        sentences = examples.vectors
+        if built := self._built(examples.functor):
+            sentences = sentences - built(subjects, objects)
+        penalties, _, rank, precision = self.method
+        bases, core = tensor(subjects, objects, examples.objects, sentences, penalties, rank)
+        arrays = stored(name, bases, precision, self.levels)
+        return arrays | stored(name + CORE, core.reshape(len(core), -1), precision)
+
+    def _built(self, verb: int) -> BuiltTensor | None:
+        if not {slot.SUBJECT, slot.OBJECT} <= self.bases.keys():
+            return None
+        matrices = []
+        for kind in (slot.SUBJECT, slot.OBJECT):
+            owner, correction = self.latest.get(kind, (-1, None))
+            own = correction if owner == verb else None
+            matrices.append(self.bases[kind].matrix(kind, self.words[verb], own))
+        levels = self.bases[slot.SUBJECT].level, self.bases[slot.OBJECT].level
+        return BuiltTensor(slot.TRIPLE, (matrices[0], matrices[1]), levels)
+
+
+def factors(matrix: Array, rank: int, arguments: Array | None = None) -> Array:
+    """L and R, stacked as (2, rank, dim), for which Lᵀ R is nearest to the matrix.
+
+    Given `arguments`, it is nearest in what it makes of them.
+    """
+    if arguments is not None:
+        left = _principal_axes(arguments @ matrix.T, rank)
+        return np.stack([left, left @ matrix])
     right = _principal_axes(matrix, rank)
     return np.stack([right @ matrix.T, right])
 
@@ -111,35 +141,9 @@ def tensor(
 
 
 def _principal_axes(rows: Array, count: int) -> Array:
-    _, axes = np.linalg.eigh((rows.T @ rows).astype(np.float64))
-    return axes[:, ::-1][:, :count].T.astype(np.float32)
+    from scipy.linalg import eigh
 
-
-def fit_shared(fitted: list[Path], space: Path, penalties: tuple[float, ...]) -> Arrays:
-    """The matrices that belong to a slot and not to a word: PLF's back-off, and Full Additive's."""
-    words = read(space, "vectors")["vectors"]
-    parts = [read(path, "sample_keys", "sample_vectors").values() for path in fitted]
-    keys, vectors = map(np.concatenate, zip(*parts, strict=True))
-    order = np.argsort(keys)
-    (functors, kinds, arguments, _), vectors = fields(keys[order]), vectors[order]
-    result = {}
-    for kind in slot.TRAINED:
-        if (here := kinds == KINDS.index(kind)).any():
-            result[matrix_name("", kind)] = ridge(
-                words[arguments[here]], vectors[here], penalties
-            ).matrix
-
-    # One regression for all slots, so that a verb has one matrix beside its subject and its object
-    dim, paired = words.shape[1], np.isin(kinds, [KINDS.index(kind) for kind in _SLOT_PAIRS])
-    if paired.any():
-        inputs = np.zeros((len(kinds), len(SLOTS), dim), np.float32)
-        for kind, (first, second) in _SLOT_PAIRS.items():
-            here = kinds == KINDS.index(kind)
-            inputs[here, SLOTS.index(first)] = words[functors[here]]
-            inputs[here, SLOTS.index(second)] = words[arguments[here]]
-        identities = np.tile(np.eye(dim), len(SLOTS))  # A slot without examples stays additive.
-        flat = inputs[paired].reshape(paired.sum(), -1)
-        seen = np.repeat(inputs.any(axis=(0, 2)), dim)
-        weights = ridge(flat, vectors[paired], penalties, prior=identities * ~seen).matrix
-        result["slots"] = weights.reshape(dim, len(SLOTS), dim).transpose(1, 0, 2)
-    return result
+    dim = rows.shape[1]
+    largest = max(dim - count, 0), dim - 1
+    _, axes = eigh((rows.T @ rows).astype(np.float64), subset_by_index=largest)
+    return np.array(axes[:, ::-1].T, np.float32)

@@ -67,7 +67,13 @@ def select_phrases(
     kept = order[(ranks < most) & np.repeat(sizes >= fewest, sizes)]
     totals = np.add.reduceat(counts, starts) if len(keys) else counts
     enough = sizes >= fewest
-    return {"keys": np.sort(keys[kept]), "functors": functors[enough], "totals": totals[enough]}
+    kept.sort()
+    return {
+        "keys": keys[kept],
+        "counts": counts[kept],
+        "functors": functors[enough],
+        "totals": totals[enough],
+    }
 
 
 def choose_functors(selected: list[Path], matrices: int, tensors: int) -> Arrays:

@@ -30,15 +30,17 @@ class TrainingSettings:
     unit_length: bool = True
     multiplicative_space: str = "svd"
     dual_dim: int = 100
-    min_phrase_count: int = 2
+    min_phrase_count: int = 1
     min_phrases: int = 10  # A functor with fewer distinct phrases gets no matrix.
-    max_phrases: int = 2_000  # for one functor, the most frequent
-    matrices: int = 2_400  # for the most frequent functors
-    rank: int = 16  # 0 stores dense matrices
+    max_phrases: int = 1_000  # for one functor, the most frequent
+    matrices: int = 7_000  # for the most frequent functors
+    shared_basis: bool = True  # A word learns a correction to what its vector predicts.
+    rank: int = 12  # at most; 0 stores dense matrices
     tensors: int = 300
-    tensor_rank: int = 12
-    penalties: tuple[float, ...] = (0.03, 0.1, 0.3, 1, 3, 10, 30, 100)
+    tensor_rank: int = 6
+    penalties: tuple[float, ...] = (5,)
     precision: str = "int8"
+    keep_phrases: bool = False  # The model also holds the observed phrase vectors.
     shard_words: int = 500_000
     seed: int = 0
 
@@ -77,10 +79,14 @@ def _check_number(name: str, value: Any, whole: bool) -> None:
 PAPER = TrainingSettings(
     smoothing=1.0,
     power=1.0,
+    min_phrase_count=2,
+    max_phrases=2_000,
     matrices=5_000,
+    shared_basis=False,
     rank=0,
     tensors=1_000,
     tensor_rank=32,
+    penalties=(0.03, 0.1, 0.3, 1, 3, 10, 30, 100),
     precision="float16",
 )
 PRESETS = {"default": TrainingSettings(), "paper": PAPER}

@@ -9,7 +9,17 @@ from rolevec.arrays import unpack
 from rolevec.errors import InputError, RolevecWarning
 from rolevec.folder import parser_fingerprint
 from rolevec.syntax.language import Language
-from rolevec.training import contexts, corpus, fitting, phrase_counts, phrases, spaces, vocabulary
+from rolevec.training import (
+    contexts,
+    corpus,
+    examples,
+    fitting,
+    phrase_counts,
+    phrases,
+    shared,
+    spaces,
+    vocabulary,
+)
 from rolevec.training.cluster import Runner
 from rolevec.training.settings import TrainingSettings
 from rolevec.training.work import Arrays, read, shard_path
@@ -21,6 +31,13 @@ class Counted(NamedTuple):
     resolved: list[Path]
     vocabulary: Path
     counts: Path
+
+
+class Fitted(NamedTuple):
+    functors: list[Path]  # Each bucket's matrices and tensors
+    shared: Path
+    full_additive: Path
+    observed: list[Path]  # Each bucket's phrase vectors, if they are to be kept
 
 
 def parse_corpus(
@@ -49,31 +66,37 @@ def parse_corpus(
     return paths
 
 
-def count(run: Runner, trees: list[Path], language: Language, s: TrainingSettings) -> Counted:
+def count(
+    run: Runner, trees: list[Path], language: Language, settings: TrainingSettings
+) -> Counted:
     resolved = run.shards("resolve", phrases.resolve, [(path, language.source) for path in trees])
     groups = [(group,) for group in _groups(resolved) or [[]]]
     lemmas = run.shards("lemmas", vocabulary.count_lemmas, groups)
     total = _merged(run, "lemmas", vocabulary.count_lemmas, lemmas)
-    words = run.shard("vocabulary", vocabulary.choose, total, s.vocabulary, s.function_words)
+    words = run.shard(
+        "vocabulary", vocabulary.choose, total, settings.vocabulary, settings.function_words
+    )
     if vocabulary.read_vocabulary(words).content < 2:
         raise InputError("The corpus is empty, or has no nouns, verbs or adjectives to count.")
-    counts = run.shards("counts", contexts.count_contexts, [(*g, words, s.window) for g in groups])
+    counts = run.shards(
+        "counts", contexts.count_contexts, [(*g, words, settings.window) for g in groups]
+    )
     return Counted(resolved, words, _merged(run, "counts", contexts.add_counts, counts))
 
 
-def build_spaces(run: Runner, counted: Counted, s: TrainingSettings) -> dict[str, Path]:
+def build_spaces(run: Runner, counted: Counted, settings: TrainingSettings) -> dict[str, Path]:
     """The spaces, by the names of their components."""
     wanted = {
-        "space": ("window", "svd", s.dim),
-        "domain": ("domain", "svd", s.dual_dim),
-        "function": ("function", "svd", s.dual_dim),
+        "space": ("window", "svd", settings.dim),
+        "domain": ("domain", "svd", settings.dual_dim),
+        "function": ("function", "svd", settings.dual_dim),
     }
-    if s.multiplicative_space != "svd":
-        wanted["multiplicative"] = "window", s.multiplicative_space, s.dim
+    if settings.multiplicative_space != "svd":
+        wanted["multiplicative"] = "window", settings.multiplicative_space, settings.dim
     tasks = {
         name: (
-            *(counted.counts, counted.vocabulary, kind, s.weighting, s.smoothing),
-            *(reduction, dim, s.power, s.unit_length, s.seed),
+            *(counted.counts, counted.vocabulary, kind, settings.weighting, settings.smoothing),
+            *(reduction, dim, settings.power, settings.unit_length, settings.seed),
         )
         for name, (kind, reduction, dim) in wanted.items()
     }
@@ -82,33 +105,59 @@ def build_spaces(run: Runner, counted: Counted, s: TrainingSettings) -> dict[str
 
 
 def fit(
-    run: Runner, counted: Counted, space: Path, adopted: Path | None, s: TrainingSettings
-) -> tuple[list[Path], Path]:
-    """Each bucket's matrices and tensors, and the shared matrices."""
+    run: Runner, counted: Counted, space: Path, adopted: Path | None, settings: TrainingSettings
+) -> Fitted:
+    selected, buckets = observe(run, counted, space, adopted, settings)
+    words = adopted or space
+    samples = run.shards(
+        "sample", examples.sample, [(b, settings.shared_basis, settings.seed) for b in buckets]
+    )
+    slots = run.shard(
+        "shared", shared.fit_shared, samples, words, settings.penalties, settings.shared_basis
+    )
+    method = fitting.Method(
+        settings.penalties, settings.rank, settings.tensor_rank, settings.precision
+    )
+    functors = run.shards("fit", fitting.fit_functors, [(b, slots, method) for b in buckets])
+    additive = run.shard(
+        "full-additive", shared.fit_full_additive, samples, words, settings.penalties
+    )
+    kept = [
+        (*pair, settings.precision)
+        for pair in zip(buckets, selected, strict=True)
+        if settings.keep_phrases
+    ]
+    return Fitted(functors, slots, additive, run.shards("observed", examples.observed, kept))
+
+
+def observe(
+    run: Runner, counted: Counted, space: Path, adopted: Path | None, settings: TrainingSettings
+) -> tuple[list[Path], list[examples.Bucket]]:
+    """Choose the phrases, and give each a vector. For each bucket: their counts, and the rest."""
     words, groups = counted.vocabulary, _groups(counted.resolved)
     buckets = range(min(2 * len(groups), 256))
     found = run.shards(
         "phrases", phrase_counts.count_phrases, [(g, words, len(buckets)) for g in groups]
     )
-    limits = s.min_phrase_count, s.min_phrases, s.max_phrases
+    limits = settings.min_phrase_count, settings.min_phrases, settings.max_phrases
     selected = run.shards(
         "select", phrase_counts.select_phrases, [(found, b, *limits) for b in buckets]
     )
-    listed = run.shard("functors", phrase_counts.choose_functors, selected, s.matrices, s.tensors)
+    listed = run.shard(
+        "functors", phrase_counts.choose_functors, selected, settings.matrices, settings.tensors
+    )
     counts = run.shards(
         "phrase-contexts",
         phrase_counts.count_phrase_contexts,
-        [(group, words, listed, s.window) for group in groups],
+        [(group, words, listed, settings.window) for group in groups],
     )
-    projection = space, s.weighting, s.unit_length, adopted
+    projection = space, settings.weighting, settings.unit_length, adopted
     vectors = run.shards(
         "phrase-vectors", spaces.phrase_vectors, [(counts, b, *projection) for b in buckets]
     )
-    space = adopted or space
-    how = s.penalties, s.rank, s.tensor_rank, s.precision, s.seed
-    tasks = [(listed, b, vectors[b], space, words, *how) for b in buckets]
-    fitted = run.shards("fit", fitting.fit_functors, tasks)
-    return fitted, run.shard("shared", fitting.fit_shared, fitted, space, s.penalties)
+    return selected, [
+        examples.Bucket(listed, b, vectors[b], adopted or space, words) for b in buckets
+    ]
 
 
 def _groups(paths: list[Path]) -> list[list[Path]]:

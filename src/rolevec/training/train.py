@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from rolevec.arrays import Array
+from rolevec.arrays import Array, unpack
 from rolevec.composition import settings as composing
 from rolevec.composition.catalogue import NEEDS
+from rolevec.composition.functors import PHRASE_COUNTS
 from rolevec.composition.lexicon import find_word
 from rolevec.errors import InputError, RolevecWarning, StrPath, check_choice
 from rolevec.folder import check_target, writing_folder
@@ -27,6 +28,7 @@ from rolevec.training.vocabulary import Vocabulary, read_vocabulary
 from rolevec.training.work import Arrays, DamagedShard, ensure, shard_path
 
 Components = dict[str, Arrays]
+FEW_MATRICES = 100  # Fewer cover hardly any text.
 
 
 def train(
@@ -47,6 +49,9 @@ def train(
     """Train on files or folders of plain text or CoNLL-U, and write a model folder (PLF 3.2).
 
     `options` shape the training and `settings` the compositions; docs/training.md lists both.
+    The result is the model, as `load(out)` gives it.
+
+        model = train(["books/", "news.txt.gz"], "my-model", preset="paper", dim=100)
     """
     check_choice("preset", preset, PRESETS)
     check_workers(workers)
@@ -111,13 +116,19 @@ def _mending(build: Callable[[Runner], Components], run: Runner) -> Components:
 
 
 def _warn_if_small(parts: Components, chosen: TrainingSettings) -> None:
-    if "plf" not in parts and chosen.matrices:
-        message = (
-            f"No word has {chosen.min_phrases} phrases that occur {chosen.min_phrase_count} times, "
-            "so there are no matrices. Give more text, or lower --min-phrases and "
-            "--min-phrase-count."
-        )
-        warnings.warn(message, RolevecWarning, stacklevel=3)
+    counts = parts.get("plf", {}).get(PHRASE_COUNTS)
+    fitted = 0 if counts is None else len(unpack(counts))
+    if fitted >= min(FEW_MATRICES, chosen.matrices):
+        return
+    needed = f"{chosen.min_phrases} distinct phrases"
+    remedy = "Give more text, or lower --min-phrases"
+    if chosen.min_phrase_count > 1:
+        needed += f" that occur {chosen.min_phrase_count} times"
+        remedy += " and --min-phrase-count"
+    found = f"No word has {needed}, so there are no matrices"
+    if fitted:
+        found = f"Only {fitted} matrices had {needed} to learn from, so plf will mostly back off"
+    warnings.warn(f"{found}. {remedy}.", RolevecWarning, stacklevel=3)
 
 
 def _fit(
@@ -132,7 +143,7 @@ def _fit(
         path = shard_path(run.work, "given", hashlib.sha256(theirs.tobytes()).hexdigest())
         ensure(path, lambda: {"vectors": theirs})
         adopted = run.shard("adopt", spaces.adopt_vectors, space, path, chosen.penalties)
-    return assemble.Trained(vocabulary, built, *stages.fit(run, counted, space, adopted, chosen))
+    return assemble.Trained(vocabulary, built, stages.fit(run, counted, space, adopted, chosen))
 
 
 def _rows_for(vocabulary: Vocabulary, given: Space) -> Array:

@@ -20,7 +20,7 @@ Arrays = Mapping[str, Array]
 
 # In the name of every shard after the trees, so a new release reuses only the costly parse.
 # Between releases, raise the number when a change to the code changes what a stage makes.
-RULES = f"{version('rolevec')} 1"
+RULES = f"{version('rolevec')} 2"
 
 # What zipfile raises, depending on where the damage is
 _DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, ValueError
