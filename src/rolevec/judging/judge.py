@@ -49,7 +49,7 @@ class _Case:
 
     def __init__(self, a: Parse, b: Parse, opposites: Iterable[tuple[str, str]]) -> None:
         self.identical = a.text == b.text
-        groups = [] if self.identical else compare_sentences(a, b, opposites)
+        groups = [] if self.identical else _compared(a, b, opposites)
         found = (each for group in groups for each in group.differences)
         self.differences = tuple(sorted(found, key=lambda each: KINDS.index(each.kind)))
         self.vetoes = tuple(each for each in self.differences if each.bearing == DECISIVE)
@@ -85,6 +85,16 @@ class _Case:
         if self.differences:
             return _forgiven("a harmless change", self.differences[0], len(self.differences))
         return "the texts are identical" if self.identical else "only the form differs"
+
+
+def _compared(a: Parse, b: Parse, opposites: Iterable[tuple[str, str]]) -> list[Compared]:
+    """Alignments break ties by order, so a pair is always compared in one order."""
+    if a.text <= b.text:
+        return compare_sentences(a, b, opposites)
+    return [
+        Compared(group.right, group.left, tuple(each.mirrored() for each in group.differences))
+        for group in compare_sentences(b, a, opposites)
+    ]
 
 
 def _questions(groups: list[Compared]) -> list[_Question]:
@@ -124,5 +134,5 @@ def _blamed(answer: Answer, question: _Question) -> list[Difference]:
 
 
 def _forgiven(label: str, example: Difference, count: int) -> str:
-    change = str(example).partition(": ")[2]
+    change = str(example).partition(": ")[2]  # Without the name of its kind
     return f"{label}: {change}" + (f", and {count - 1:,} more" if count > 1 else "")
