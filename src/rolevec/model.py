@@ -202,6 +202,7 @@ class Model:
         >>> load().match("Shut the door.", ["Open the door.", "Close the door."])
         1
         """
+        check_language(self.language)
         parse = self.parse(text)
         pairs = ((parse, candidate) for candidate in as_texts(candidates))
         verdicts = enumerate(self.judge_all(pairs, threshold=threshold, workers=1))
