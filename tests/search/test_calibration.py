@@ -27,6 +27,14 @@ def test_figures_are_of_the_held_out_third(model):
     assert (found.precision, found.recall, found.held_out, found.fitted) == (1, 1, 9, 18)
 
 
+@pytest.mark.filterwarnings("ignore::rolevec.RolevecWarning")
+def test_by_meaning_the_threshold_is_a_probability_of_the_judge(model):
+    reworded = "Shut the door.", "Close the door."
+    found = calibrate([reworded, SWAPPED, UNRELATED] * 6, [1, 0, 0] * 6, same="meaning")
+    assert 0 <= model.judge(*reworded).probability - found.threshold < 0.001
+    assert (found.precision, found.recall) == (1, 1)
+
+
 @pytest.mark.parametrize(
     ("pairs", "labels", "cause"),
     [

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from rolevec.cli.dedupe import Allow
+from rolevec.cli.dedupe import Allow, Same
 from rolevec.cli.models import open_model
-from rolevec.cli.options import Columns, Encoding, Json, ModelFolder, Out, ParserName
-from rolevec.cli.output import destination, to_json
+from rolevec.cli.options import Columns, Encoding, Fast, Json, ModelFolder, Out, ParserName
+from rolevec.cli.output import destination, to_json, wants_json
 from rolevec.errors import InputError
 
 
@@ -18,9 +18,11 @@ def calibrate(
     same_from: Annotated[
         float | None, Option(metavar="RATING", help="For ratings: the least that means the same.")
     ] = None,
+    same: Same = "wording",
     allow: Allow = None,
     seed: Annotated[int, Option(min=0, help="Chooses the held-out third.")] = 0,
     model: ModelFolder = None,
+    fast: Fast = False,
     parser: ParserName = None,
     columns: Columns = None,
     encoding: Encoding = None,
@@ -33,16 +35,23 @@ def calibrate(
     from rolevec.formats.pairs import read_pairs
     from rolevec.search import calibration
 
+    as_json = wants_json(out, as_json)
     read = read_pairs(pairs, columns=columns, encoding=encoding)
     if read.gold is None:
         raise InputError("Found no labels. Name their column third in --columns.", pairs)
     labels = np.array(read.gold)
     if same_from is not None:
         labels = np.where(np.isnan(labels), np.nan, labels >= same_from)
-    opened = open_model(model, parser)
+    opened = open_model(model, parser, fast=fast)
     try:
         found = calibration.calibrate(
-            read.pairs, labels, precision=precision, allow=allow, model=opened, seed=seed
+            read.pairs,
+            labels,
+            precision=precision,
+            same=same.strip().lower(),
+            allow=allow,
+            model=opened,
+            seed=seed,
         )
     except InputError as error:
         raise InputError(error.message, error.path or pairs) from error

@@ -26,12 +26,13 @@ class Opposites:
             forms |= {item.key, *(item.key + ending for ending in self._endings)}
         return forms
 
-    def of(self, item: Item) -> Iterator[str]:
+    def of(self, item: Item, *, with_prefixes: bool = True) -> Iterator[str]:
+        """Its opposites. Without `with_prefixes`, "unlock" gives "lock", but not the reverse."""
         for word in self.forms(item):
             for table in self._tables:
                 yield from table.get(word, ())
             for prefix in self._prefixes:
-                if len(word) >= MIN_ROOT:
+                if with_prefixes and len(word) >= MIN_ROOT:
                     yield prefix + word
                 if word.startswith(prefix) and len(word) >= len(prefix) + MIN_ROOT:
                     yield word.removeprefix(prefix)

@@ -4,13 +4,14 @@ import math
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from rolevec.arrays import Array
 from rolevec.errors import InputError, RolevecWarning, StrPath
 from rolevec.inputs import Text, as_pairs
-from rolevec.judging.wording import Kinds, Rule
+from rolevec.judging.wording import MEANING, WORDING, Kinds, Rule
 from rolevec.model import BATCH, Model, as_model
 
 HELD_OUT = 1 / 3
@@ -35,6 +36,7 @@ def calibrate(
     labels: Iterable[float],
     *,
     precision: float = 0.95,
+    same: str = WORDING,
     allow: Kinds = None,
     model: Model | StrPath | None = None,
     seed: int = 0,
@@ -42,34 +44,50 @@ def calibrate(
     """The lowest threshold at which this share of the merged pairs are labelled the same.
 
     A label is 1 or True for the same, and 0 or False otherwise. A missing one leaves its pair out.
+    `same` and `allow` are those of `deduplicate`, to which the result's `threshold` can be given.
+    `seed` chooses the third of the pairs that is held out to measure it.
+
+    >>> import rolevec
+    >>> rows = [("Ana paid Bo.", "Bo was paid by Ana."), ("Ana paid Bo.", "Bo paid Ana.")] * 100
+    >>> found = rolevec.calibrate(rows, [1, 0] * 100)
+    >>> found.precision, found.recall
+    (1.0, 1.0)
     """
     if not 0 < precision <= 1:
         raise InputError(f"The precision is {precision}. Give a share, such as 0.95.")
-    rule, given = Rule.of(as_model(model), allow), list(as_pairs(pairs))
+    rule, given = Rule.of(as_model(model), allow, same=same), list(as_pairs(pairs))
     values = _checked(labels, len(given))
     labelled = np.flatnonzero(~np.isnan(values))
-    same = values[labelled] == 1
-    held = _held_out(same, seed)
+    is_same = values[labelled] == 1
+    held = _held_out(is_same, seed)
     scores = mergeable_scores(rule, [given[i] for i in labelled])
-    threshold = lowest_threshold(scores[~held], same[~held], precision)
+    if not (scores[is_same & ~held] >= 0).any():
+        remedy = "Check the labels." if same == MEANING else "Try --same meaning, or --allow."
+        cause = "Every pair that is labelled the same has differences that no threshold forgives."
+        raise InputError(f"{cause} {remedy}")
+    threshold = lowest_threshold(scores[~held], is_same[~held], precision)
     merged = held & (scores >= threshold)
-    right, count = int((merged & same).sum()), int(merged.sum())
+    right, count = int((merged & is_same).sum()), int(merged.sum())
     if count < ENOUGH:
         message = f"Only {count} held-out pairs merge, so the figures are rough. Label more pairs."
         warnings.warn(message, RolevecWarning, stacklevel=2)
-    recall, sizes = right / int((held & same).sum()), (int(held.sum()), int((~held).sum()))
+    recall, sizes = right / int((held & is_same).sum()), (int(held.sum()), int((~held).sum()))
     return Calibration(threshold, right / count if count else math.nan, recall, count, *sizes)
 
 
 def mergeable_scores(rule: Rule, pairs: list[tuple[Text, Text]]) -> Array:
     """The highest threshold that merges each pair, or NaN if none does."""
+    if rule.same == MEANING:  # At 0, only a rule's veto keeps a pair apart.
+        verdicts = rule.model.judge_all(pairs, threshold=0)
+        return np.array([each.probability if each else math.nan for each in verdicts], float)
     scores = []
-    for start in range(0, len(pairs), 10 * BATCH):
-        texts = (text for pair in pairs[start : start + 10 * BATCH] for text in pair)
-        parses = list(rule.model.parse_all(texts))
+    for start in range(0, len(pairs), BATCH):
+        parses = list(rule.model.parse_all(chain.from_iterable(pairs[start : start + BATCH])))
         parsed = list(zip(parses[::2], parses[1::2], strict=True))
-        for (a, b), score in zip(parsed, rule.model.score(parsed, workers=1), strict=True):
-            scores.append(1 if a.text == b.text else math.nan if rule.obstacles(a, b) else score)
+        closeness = rule.model.score(parsed, workers=1)
+        for (a, b), verdict, score in zip(parsed, rule.decide(parsed), closeness, strict=True):
+            needs_none = a.text == b.text or (math.isnan(score) and rule.is_close(score, a, b))
+            scores.append(math.nan if not verdict else 1 if needs_none else score)
     return np.array(scores, float)
 
 
@@ -86,14 +104,9 @@ def lowest_threshold(scores: Array, same: Array, precision: float) -> float:
         if reached >= precision:
             return float(threshold)
         best = max(best, reached)
-    if not best:
-        raise InputError(
-            "Every pair that is labelled the same has differences, so no threshold merges it. "
-            "Let some kinds through, as with --allow substitution,addition."
-        )
     raise InputError(
         f"No threshold gives a precision of {precision:g}: the best is {best:.3f}. "
-        "Ask for less, or allow fewer kinds of difference."
+        "Ask for less, or choose a stricter rule."
     )
 
 

@@ -1,50 +1,44 @@
 """`deduplicate`: keep each text unless it is the same as one that is already kept."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from heapq import nlargest
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from rolevec.arrays import Array
-from rolevec.differences.kinds import Difference
 from rolevec.errors import InputError, StrPath
-from rolevec.inputs import Text, as_texts
-from rolevec.judging.wording import Kinds, Rule
-from rolevec.model import Model, as_model
-from rolevec.search.rows import Row, Rows
-from rolevec.search.sweep import sweep
+from rolevec.inputs import Text
+from rolevec.judging.wording import MEANING, WORDING, Kinds, Rule
+from rolevec.model import WORTH_WORKERS_IF_COSTLY, Model, as_model
+from rolevec.parallel import check_workers, cores, open_pool
+from rolevec.search.given import as_groups, as_rows, as_vectors
+from rolevec.search.merging import Merger, Outcome
+from rolevec.search.near_misses import NearMiss, nearest_misses
+from rolevec.search.rows import LONG_JOB, Rows, Wanted, Work
 
-NEAR = 0.6  # A pair that scores less is no near miss, unless it has the same words.
-
-
-@dataclass(frozen=True)
-class NearMiss:
-    position: int
-    other: int
-    score: float
-    differences: tuple[Difference, ...]  # Without any, the score was too low.
-
-    @property
-    def reason(self) -> str:
-        return "; ".join(map(str, self.differences)) or "the score is below the threshold"
-
-    def to_dict(self) -> dict[str, Any]:
-        return vars(self) | {"differences": [each.to_dict() for each in self.differences]}
+_IDENTICAL = Outcome(True, 1.0, "the texts are identical", 0)
 
 
 @dataclass(frozen=True)
 class Deduplicated:
-    """With `against`, the values of `duplicates` and each `other` are positions in that."""
+    """What `deduplicate` keeps and drops, by position.
+
+    `duplicates` gives each dropped position its match. `scores`, `reasons` and, by meaning,
+    `probabilities` have the same keys. With `against`, each match is a position in that.
+    """
 
     kept: list[int]
     duplicates: dict[int, int]
-    scores: dict[int, float]  # For each duplicate. Identical texts have 1.
+    scores: dict[int, float]  # 1 for identical texts, and NaN for others that have no vector
     threshold: float
     near_misses: list[NearMiss]
+    same: str = WORDING
+    reasons: dict[int, str] = field(default_factory=dict)
+    probabilities: dict[int, float] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
+        """All its fields, as plain values."""
         return vars(self) | {"near_misses": [miss.to_dict() for miss in self.near_misses]}
 
     def __repr__(self) -> str:
@@ -54,104 +48,149 @@ class Deduplicated:
 def deduplicate(
     texts: Iterable[Text] | Any,
     *,
+    same: str = WORDING,
     against: Iterable[Text] | Any = None,
-    columns: str | Sequence[str] | None = None,
+    columns: str | int | Sequence[str | int] | None = None,
+    within: Iterable[Hashable] | None = None,
     allow: Kinds = None,
     threshold: float | None = None,
+    vectors: Any = None,
+    against_vectors: Any = None,
     near_misses: int = 0,
     model: Model | StrPath | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
 ) -> Deduplicated:
-    """Two texts are the same if they are close, and differ only in the kinds that are allowed.
+    """Find the texts that say the same as an earlier one that is kept.
 
-    With `against`, a text is a duplicate only of one of those. With `columns`, both are tables or
-    lists of records, and all the named columns must match. `near_misses` is how many to list.
+    - `same` is "wording", which forgives only form and the kinds of difference in `allow`, or
+      "meaning", which asks the judge. `threshold` is then the least score, or probability.
+    - With `against`, a text is a duplicate only of one of those.
+    - With `columns`, both are tables or lists of records, and all the named columns must match.
+    - `within` has a key for each text, such as its label. Texts with other keys are never merged.
+    - `vectors` and `against_vectors` are your own embeddings, one for each row. They choose the
+      candidates for the judge.
+    - `near_misses` is how many to list of the pairs that were only just kept apart.
+    - `workers` is the number of processes, and `scheduler` the address of a Dask cluster.
+
+    >>> texts = ["The bank paid Ana.", "Ana paid the bank.", "Ana was paid by the bank."]
+    >>> result = deduplicate(texts)
+    >>> result.kept, result.duplicates
+    ([0, 1], {2: 0})
     """
-    rule = Rule.of(as_model(model), allow, threshold)
-    reference = [] if against is None else _as_rows(against, columns)
-    everything, offset = reference + _as_rows(texts, columns), len(reference)
-    # Each position's first identical row. Only those are parsed.
-    seen: dict[tuple[str, ...], int] = {}
-    firsts = [seen.setdefault(tuple(map(str, row)), i) for i, row in enumerate(everything)]
-    matches: dict[int, tuple[int, float]] = {}
-    misses: list[NearMiss] = []
-    if distinct := list(seen.values()):
-        rows = Rows(rule, [everything[i] for i in distinct], workers, whole=near_misses > 0)
-        search = _Search(rule, rows, np.array(distinct), None if against is None else offset)
-        matches = search.matches()
-        misses = search.near_misses(near_misses) if near_misses > 0 else []
+    rule = Rule.of(as_model(model), allow, threshold, same)
+    check_workers(workers)
+    reference = [] if against is None else as_rows(against, columns)
+    given = as_rows(texts, columns)
+    everything, offset = reference + given, len(reference)
+    groups = as_groups(within, len(given), has_reference=against is not None)
+    groups = [0] * offset + groups
+    own = _own_vectors(
+        rule, vectors, len(given), against_vectors, None if against is None else offset
+    )
 
-    result = Deduplicated([], {}, {}, rule.threshold, misses)
+    # Each position's first identical row. Only those are parsed.
+    seen: dict[Hashable, int] = {}
+    firsts = [seen.setdefault((groups[i], *map(str, row)), i) for i, row in enumerate(everything)]
+    matches: dict[int, tuple[int, float, Outcome]] = {}
+    misses: list[NearMiss] = []
+    if len(distinct := np.array(list(seen.values()), int)):
+        by_meaning = rule.same == MEANING
+        work = Work(workers, scheduler, progress, by_meaning and len(distinct) >= LONG_JOB)
+        wanted = Wanted(
+            rule.allow, vectors=by_meaning or near_misses > 0, contraries=near_misses > 0
+        )
+        rows = Rows(
+            rule.model,
+            [everything[i] for i in distinct],
+            np.array(groups)[distinct],
+            wanted,
+            work,
+            None if own is None else own[distinct],
+        )
+        positions = distinct[rows.places]
+        merger = Merger(rows, positions >= offset, against is not None, work)
+        _merge(merger, rule, work, has_own_vectors=own is not None)
+        matches = _matches(merger, rows, positions.tolist())
+        if near_misses > 0:
+            misses = _near_misses(rule, rows, merger, near_misses, positions.tolist(), offset)
+
+    result = Deduplicated([], {}, {}, rule.threshold, misses, rule.same)
     for position, first in enumerate(firsts[offset:]):
-        match, score = matches.get(first, (first, 1.0))
-        if match < (position if against is None else offset):
-            result.duplicates[position], result.scores[position] = match, score
-        else:
+        match, score, outcome = matches.get(first, (first, 1.0, _IDENTICAL))
+        if match >= (position if against is None else offset):
             result.kept.append(position)
+            continue
+        result.duplicates[position], result.scores[position] = match, score
+        result.reasons[position] = outcome.reason
+        if rule.same == MEANING:
+            result.probabilities[position] = outcome.probability
     return result
 
 
-class _Search:
-    """Rows before `offset` are a reference, and the others are compared with those alone."""
-
-    def __init__(self, rule: Rule, rows: Rows, positions: Array, offset: int | None) -> None:
-        self._rule, self._rows, self._offset = rule, rows, offset or 0
-        self._positions: list[int] = positions[rows.places].tolist()
-        self._is_open = positions[rows.places] >= self._offset  # Neither dropped nor a reference
-        self._is_target = self._is_open.copy() if offset is None else ~self._is_open
-
-    def matches(self) -> dict[int, tuple[int, float]]:
-        """For the position of each row that is dropped, that of its match, and their score."""
-        found, rows, floor = {}, self._rows, self._rule.floor
-        for row, others in self._neighbours(rows.blocks(), floor):
-            for other in others:
-                if (score := rows.score(other, row)) >= floor and not rows.obstacles(other, row):
-                    found[self._positions[row]] = self._positions[other], score
-                    self._is_open[row] = self._is_target[row] = False
-                    break
-        return found
-
-    def near_misses(self, count: int) -> list[NearMiss]:
-        """Kept rows, each with the nearest before it. Those with the same words come first."""
-        rows, best = self._rows, {}
-        searches = [([np.arange(len(self._positions))], NEAR), (rows.blocks(), -1.0)]
-        for rank, (blocks, floor) in enumerate(searches[: 1 if self._rule.allow else 2]):
-            for row, (other, *_) in self._neighbours(blocks, floor):
-                if (score := rows.score(other, row)) >= floor:
-                    best[row] = rank, score, row, other
-        return [
-            NearMiss(
-                self._positions[row] - self._offset,
-                self._positions[other],
-                score,
-                tuple(rows.obstacles(other, row)),
-            )
-            for _, score, row, other in nlargest(count, best.values())
-        ]
-
-    def _neighbours(self, blocks: Iterable[Array], score: float) -> Iterator[tuple[int, Array]]:
-        floors = np.where(self._is_open, self._rows.floors(score), np.inf)
-        for members in blocks:
-            yield from sweep(self._rows.vectors, members, floors, self._is_target)
+def _own_vectors(
+    rule: Rule, vectors: Any, count: int, against: Any, reference_count: int | None
+) -> Array | None:
+    """Those of the reference and then of the texts, with rows of length 1."""
+    if vectors is None and against is None:
+        return None
+    if rule.same != MEANING:
+        raise InputError(
+            "Your own vectors find candidates for the judge, and the rule of wording needs none. "
+            'Add same="meaning" (--same meaning), or leave them out.'
+        )
+    if vectors is None or (against is None) != (reference_count is None):
+        raise InputError(
+            "Give `vectors` (--vectors) for the texts and, if there is a reference, "
+            "`against_vectors` (--against-vectors) for that."
+        )
+    own = as_vectors(vectors, count)
+    if reference_count is None:
+        return own
+    reference = as_vectors(against, reference_count)
+    if not (len(own) and len(reference)):
+        return own if len(own) else reference
+    if own.shape[1] != reference.shape[1]:
+        sizes = f"{own.shape[1]} and {reference.shape[1]}"
+        raise InputError(
+            f"The two sets of vectors have {sizes} dimensions. Use one model for both."
+        )
+    return np.vstack([reference, own])
 
 
-def _as_rows(table: Any, columns: str | Sequence[str] | None) -> list[Row]:
-    if columns is None:
-        if len(getattr(table, "shape", ())) == 2 and table.shape[1] > 1:
-            raise InputError("The table has several columns. Pass one, or name them in `columns`.")
-        return [(text,) for text in as_texts(table)]
-    names = [columns] if isinstance(columns, str) else list(columns)
-    if not names:
-        raise InputError("`columns` is empty. Name a column, or leave it out.")
-    records = list(table) if isinstance(table, list | tuple | Iterator) else None
-    cells = []
-    for name in names:
-        try:
-            column = table[name] if records is None else [record[name] for record in records]
-        except (LookupError, TypeError, ValueError) as error:
-            message = f"There is no column {name!r}. Pass a table or records that have it."
-            raise InputError(message) from error
-        cells.append(list(as_texts(column)))
-    if len(set(map(len, cells))) > 1:
-        raise InputError("The columns differ in length. Give each row all of its cells.")
-    return list(zip(*cells, strict=True))
+def _merge(merger: Merger, rule: Rule, work: Work, *, has_own_vectors: bool) -> None:
+    if rule.same != MEANING:
+        merger.by_wording(rule)
+        return
+    # What differs only in form needs no judge. Nor can we know the scale of a user's scores.
+    by_form = Rule.of(rule.model)
+    merger.by_wording(replace(by_form, floor=-1.0))
+    is_large = merger.is_open.sum() >= WORTH_WORKERS_IF_COSTLY
+    with open_pool(work.workers or (cores() if is_large else 1), work.scheduler) as pool:
+        merger.by_meaning(rule, -1.0 if has_own_vectors else rule.floor, pool)
+
+
+def _matches(
+    merger: Merger, rows: Rows, positions: list[int]
+) -> dict[int, tuple[int, float, Outcome]]:
+    """For each dropped position. One that matched in form follows its match, if that went later."""
+    found = {}
+    for row, (other, outcome) in merger.merges.items():
+        while other in merger.merges:
+            other, outcome = merger.merges[other]
+        found[positions[row]] = positions[other], rows.score(other, row), outcome
+    return found
+
+
+def _near_misses(
+    rule: Rule, rows: Rows, merger: Merger, count: int, positions: list[int], offset: int
+) -> list[NearMiss]:
+    misses = []
+    for other, row in nearest_misses(rule, rows, merger, count):
+        verdicts = rule.decide(rows.pairs(other, row))
+        obstacles = tuple(each for verdict in verdicts for each in verdict.decisive)
+        probability = min(v.probability for v in verdicts) if rule.same == MEANING else None
+        places = positions[row] - offset, positions[other]
+        misses.append(NearMiss(*places, rows.score(other, row), obstacles, probability))
+    return misses

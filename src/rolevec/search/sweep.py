@@ -9,34 +9,38 @@ from rolevec.arrays import Array
 from rolevec.judging.wording import CANDIDATES
 from rolevec.search.nearest import Exact, Quantised, worth_faiss
 
+STEP = 256
+MOST_PRODUCTS = 10**7  # That an exact search holds at once
 
-def sweep(
-    vectors: Array, members: Array, floors: Array, is_target: Array
-) -> Iterator[tuple[int, Array]]:
-    """Each member that has earlier targets whose product with it reaches its floor, with those.
+Candidates = list[tuple[int, list[int]]]  # Members, each with earlier ones, the nearest first
 
-    All are places in `vectors`. The caller may take the member that it was just given out of
-    `is_target`: later members then do not see it.
+
+def sweep(vectors: Array, members: Array, floors: Array, is_target: Array) -> Iterator[Candidates]:
+    """Step by step, the members with the earlier targets whose product reaches their floor.
+
+    All are places in `vectors`. The caller may take the members that it was just given out of
+    `is_target`: later steps then do not see them. A floor of infinity finds nothing.
     """
     finder, listed = _finder(vectors, members), members[:0]
-    step = 256 if isinstance(finder, Quantised) else min(256, 1 + 10**7 // (len(members) + 1))
+    step = STEP if isinstance(finder, Quantised) else min(STEP, 1 + MOST_PRODUCTS // len(members))
     for start in range(0, len(members), step):
         chunk = members[start : start + step]
-        queries, floor = vectors[chunk], floors[chunk, None]
-        if np.isfinite(floor).any():
+        queries, floor = vectors[chunk], floors[chunk]
+        found: Candidates = []
+        if (floor < np.inf).any():
+            # Both are (queries, candidates): first those of earlier steps, then those of this one.
             others = np.broadcast_to(chunk, (len(chunk), len(chunk)))
-            products = np.where(others < chunk[:, None], queries @ queries.T, -np.inf)
+            products = np.where(others < chunk[:, None], queries @ queries.T, np.nan)
             if len(listed):
                 places = finder.shortlists(queries, CANDIDATES)
                 rescored = np.einsum("ikd,id->ik", vectors[listed[places]], queries)
                 others = np.hstack([listed[places], others])
-                products = np.hstack([np.where(places < 0, -np.inf, rescored), products])
-            close = products >= floor
+                products = np.hstack([np.where(places < 0, np.nan, rescored), products])
+            close = (products >= floor[:, None]) & is_target[others]
             for i in np.flatnonzero(close.any(axis=1)):
-                found = np.flatnonzero(close[i] & is_target[others[i]])
-                nearest = found[np.lexsort((others[i, found], -products[i, found]))]
-                if len(nearest):
-                    yield int(chunk[i]), others[i, nearest[:CANDIDATES]]
+                near, closeness = others[i, close[i]], products[i, close[i]]
+                found.append((int(chunk[i]), near[np.lexsort((near, -closeness))].tolist()))
+        yield found
         finder.add(queries[is_target[chunk]])
         listed = np.append(listed, chunk[is_target[chunk]])
 

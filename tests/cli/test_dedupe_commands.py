@@ -1,9 +1,10 @@
-"""`dedupe`, `index`, `search` and `calibrate`."""
+"""`dedupe` and `calibrate`."""
 
 import csv
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 PAID, PASSIVE = "The bank paid the broker.", "The broker was paid by the bank."
@@ -95,33 +96,38 @@ def test_an_empty_file_has_no_duplicates(run):
     assert run("dedupe", write("b.txt", f"{PAID}\n"), "--against", "a.csv").out == f"{PAID}\n"
 
 
-def test_index_then_search(run):
-    write("a.csv", "ID,text,year\n", f"=1+1,{PAID},2020\n", f"b,{SWAPPED},2021\n")
-    for _ in range(2):
-        assert "holds 2" in run("index", "índice", "a.csv", "--id", "id").out
-    first, _, why = run("search", "índice", PASSIVE, "--explain").out.splitlines()
-    assert first.endswith(f"  =1+1  {PAID}")
-    assert "swapped roles" in why
-    run("search", "índice", PASSIVE, "-k", 1, "--out", "hits.csv")
-    assert Path("hits.csv").read_text().endswith(f",'=1+1,{PAID}\n")
-    hit = json.loads(run("search", "índice", "--agent", "broker", "--verb", "pay", "--json").out)
-    assert hit == {"id": "b", "text": SWAPPED, "score": 1, "metadata": {"ID": "b", "year": "2021"}}
-    assert json.loads(run("search", "índice", PASSIVE, "--match", "--json").out)["id"] == "=1+1"
-    assert json.loads(run("index", "índice", "--remove", "=1+1", "--json").out)["size"] == 1
-    assert run("search", "índice", PASSIVE, "--match", "--json")[:2] == (0, "")
+def test_an_empty_file_is_named(run):
+    result = run("dedupe", write("a.txt"), "--same", "meaning", "--html", "r.html")
+    assert (result.status, result.out) == (0, "")
+    assert "a.txt has no texts" in result.err
+    assert "has no texts" in Path("r.html").read_text(encoding="utf-8")
 
 
-def test_a_failed_command_creates_no_folder(run):
-    write("a.csv", "id,text\n", f"1,{PAID}\n", f"1,{SWAPPED}\n")
-    for arguments, cause in [
-        (["search", "new", PAID], "no index here"),
-        (["index", "new", "--remove", "1"], "no index here"),
-        (["index", "new", "a.csv", "--id", "id"], "line 3: The id '1' is on line 2"),
-        (["index", "new", "a.csv", "--id", "key"], "no column 'key'"),
-        (["index", "a.csv", "new"], "folder comes first"),
-    ]:
-        result = run(*arguments)
-        assert (result.status, cause in result.err, Path("new").exists()) == (2, True, False)
+def test_rows_that_differ_in_another_column_are_kept(run):
+    write("a.csv", "id,text,stars\n", f"1,{PAID},5\n", f"2,{PAID},1\n", f"3,{PASSIVE},5\n")
+    result = run("dedupe", "a.csv")
+    assert result.out == f"id,text,stars\n1,{PAID},5\n2,{PAID},1\n"
+    assert "by text and stars. --columns text compares" in result.err
+
+
+def test_meaning_is_offered_and_then_merges_a_paraphrase(run):
+    write("a.txt", "Shut the door.\nOpen the door.\nClose the door.\n")
+    assert "dropped 0. --same meaning" in run("dedupe", "a.txt").err
+    np.save("v.npy", [[1, 0], [0, 1], [1, 0.1]])
+    for options in [], ["--vectors", "v.npy"]:
+        result = run("dedupe", "a.txt", "--same", "meaning", "--report", "r.csv", *options)
+        assert result.out == "Shut the door.\nOpen the door.\n"
+        (drop,) = csv.DictReader(Path("r.csv").read_text().splitlines())
+        assert (drop["match_line"], '"Shut"' in drop["reason"]) == ("1", True)
+
+
+def test_vectors_that_do_not_fit_are_refused(run):
+    write("a.txt", f"{PAID}\n{SWAPPED}\n")
+    np.save("short.npy", np.ones((1, 4)))
+    np.save("objects.npy", np.array([{}, {}]))
+    for name in "short.npy", "objects.npy", "absent.npy", write("text.npy", "1 2"):
+        result = run("dedupe", "a.txt", "--same", "meaning", "--vectors", name)
+        assert (result.status, name in result.err) == (2, True)
 
 
 def test_calibrate_gives_a_threshold_that_dedupe_takes(run):
