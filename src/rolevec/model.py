@@ -442,21 +442,6 @@ class Model:
         )
         return self.map_batches(job, as_pairs(pairs), workers=workers, size=size)
 
-    # Only search/ still uses these four.
-    _composition = composer
-
-    @property
-    def _pipeline(self) -> ParserSource | None:
-        return self.origin.parser
-
-    def _encode(self, choice: Choice, structure: float | None, texts: list[Text]) -> Composed:
-        return _encoded(choice, structure, self, texts)
-
-    def _spread(
-        self, job: Callable[[list[T]], R], batches: Iterator[list[T]], _: None, workers: int | None
-    ) -> Iterator[R]:
-        return self.map_batches(lambda _, b: job(b), chain.from_iterable(batches), workers=workers)
-
     def __repr__(self) -> str:
         return f"<Model of {self.language!r} with {', '.join(self.compositions)}>"
 
