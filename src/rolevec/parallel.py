@@ -1,5 +1,6 @@
 """The one way to run calls: in this process, on this machine's cores, or on a Dask cluster."""
 
+import gc
 import os
 import signal
 import threading
@@ -56,7 +57,22 @@ def mapped(
         batches, enough = _has_items(batches, worth)
         workers = cores() if enough else 1
     with open_pool(workers or 1, scheduler) as pool:
-        yield from pool.results(partial(function, batch) for batch in batches)
+        yield from pool.results(partial(_uncollected, function, batch) for batch in batches)
+
+
+def _uncollected(function: Callable[[T], R], batch: T) -> R:
+    """Hold the garbage collector back for one batch.
+
+    A batch's many small lists all end with it. Meanwhile they would set off collections that walk
+    the whole heap and free nothing, which took a seventh of the time of encoding.
+    """
+    if not gc.isenabled():
+        return function(batch)
+    gc.disable()
+    try:
+        return function(batch)
+    finally:
+        gc.enable()
 
 
 def _has_items(batches: Iterator[list[T]], count: int) -> tuple[Iterator[list[T]], bool]:

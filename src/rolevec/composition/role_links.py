@@ -1,14 +1,14 @@
 """Which products of two words the `roles` composition takes from a Parse, and their weights."""
 
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Container, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from rolevec.arrays import Array
 from rolevec.composition.role_settings import RolesSettings
-from rolevec.syntax.language import Language
+from rolevec.syntax.language import Language, english
 from rolevec.syntax.parse import Parse
 
 CODES = (
@@ -21,26 +21,19 @@ _CODE |= {"clause": "clause", "other": "clause", "negation": "negation"}
 _CODE |= dict.fromkeys(("modifier", "name", "particle"), "modifier")
 _CODE |= dict.fromkeys(("determiner", "number", "modal"), "class")
 # Two dependents of one head are also linked to each other, in this order.
-_RANK = {"agent": 0, "of": 1, "from": 2, "patient": 3, "to": 4, "oblique": 5}
-_PAIRED = frozenset({"modifier", "class", "of", "oblique"})
+RANK = {"agent": 0, "of": 1, "from": 2, "patient": 3, "to": 4, "oblique": 5}
+PAIRED = frozenset({"modifier", "class", "of", "oblique"})
 MAX_PARTNERS = 6  # Pairs are taken among this many links, or lists would cost quadratic time.
-
-Link = tuple[int, str, int]  # head, the Parse's role, dependent
-
-
-class Plan(NamedTuple):
-    links: list[tuple[Link, str, float]]  # each with its code and weight
-    orders: list[tuple[Link, Link, float]]  # d₁ ⊗ d₂ − d₂ ⊗ d₁
-    pairings: list[tuple[Link, Link, float]]  # (h₁ − h₂) ⊗ (d₁ − d₂)
-    modifiers: list[tuple[int, int]]  # A noun phrase is its head and a share of these.
-    negated: frozenset[int]
+_RANKS = np.array([RANK.get(code, -1) for code in CODES])
+_ARE_PAIRED = np.array([code in PAIRED for code in CODES])
 
 
 class Products(NamedTuple):
     """The terms weight · left ⊙ right ⊙ code of a batch, in columns.
 
-    With n words in the batch, word i is i when it stands alone, n + i as a head, and 2n + i as a
-    phrase. A phrase is a word of `modified` with a share of those of `modifying`.
+    They are in the order of the texts. With n words in the batch, word i is i when it stands
+    alone, n + i as a head, and 2n + i as a phrase. A phrase is a word of `modified` with a share of
+    those of `modifying`.
     """
 
     lefts: Array
@@ -58,69 +51,102 @@ def codes_of(language: Language) -> dict[str, str]:
     return {word: code for code, words in marked.items() for word in words} | _CODE
 
 
-def plan(parse: Parse, codes: dict[str, str], settings: RolesSettings) -> Plan:
-    _, _, lemmas, pos = parse.tokens
-    language, weights = parse.language, settings.link_weights
-    negated = parse.negated
-    result = Plan([], [], [], [], negated)
-    arguments: dict[int, list[tuple[int, Link]]] = {}
-    alike: dict[str, list[Link]] = {}
-    for link in parse.arcs:
-        head, role, word = link
-        if role == "conjunct" or lemmas[word] in language.articles:
-            continue
-        code = codes.get(role) or ("clause" if pos[word] == "VERB" else "oblique")
-        if role == "determiner" and lemmas[word] not in language.quantifier_class:
-            continue
-        sign = settings.negated_link if head in negated and code != "negation" else 1.0
-        if role in language.negative_prepositions:
-            sign *= settings.negated_link
-        result.links.append((link, code, sign * weights[code]))
-        if code == "modifier":
-            result.modifiers.append((head, word))
-        if code in _RANK:
-            arguments.setdefault(head, []).append((_RANK[code], link))
-        if code in _PAIRED:
-            alike.setdefault(code, []).append(link)
-    for head, found in arguments.items():
-        if len(found) > 1:
-            sign = settings.negated_link if head in negated else 1.0
-            for (low, first), (high, second) in combinations(sorted(found)[:MAX_PARTNERS], 2):
-                if low < high:
-                    result.orders.append((first, second, sign * weights["order"]))
-    for links in alike.values():
-        for first, second in combinations(links[:MAX_PARTNERS], 2):
-            if first[0] != second[0]:
-                result.pairings.append((first, second, weights["pairing"]))
-    return result
+class _Links(NamedTuple):
+    """The links of a batch that count, in columns. Words are numbered through the batch."""
+
+    texts: Array
+    heads: Array
+    words: Array
+    roles: Array  # Their places in alphabetical order, which settle ties
+    codes: Array
+    head_signs: Array  # `negated_link` if the head is denied, or else 1
+    role_signs: Array  # The same for a role such as "without"
 
 
 def products(parses: Sequence[Parse], codes: dict[str, str], settings: RolesSettings) -> Products:
-    """The plans of a batch, with each order and pairing multiplied out."""
-    count = sum(len(parse.tokens.texts) for parse in parses)
-    rows: list[int] = []
-    weights: list[float] = []
-    modifiers: list[int] = []
-    start = 0
-    for text, parse in enumerate(parses):
-        found = plan(parse, codes, settings)
-        as_head, as_phrase = start + count, start + 2 * count
-        for (head, _, word), code, weight in found.links:
-            rows += as_head + head, as_phrase + word, CODES.index(code), text
-            weights.append(weight)
-        for (_, _, first), (_, _, second), weight in found.orders:
-            rows += as_phrase + first, as_phrase + second, _ORDER, text
-            rows += as_phrase + second, as_phrase + first, _ORDER, text
-            weights += weight, -weight
-        for (head, _, word), (other_head, _, other), weight in found.pairings:
-            together = (head, word), (other_head, other)
-            crossed = (head, other), (other_head, word)
-            for left, right in together + crossed:
-                rows += start + left, start + right, _PAIRING, text
-            weights += weight, weight, -weight, -weight
-        for head, word in found.modifiers:
-            modifiers += start + head, start + word
-        start += len(parse.tokens.texts)
-    lefts, rights, code_rows, texts = np.array(rows, np.intp).reshape(-1, 4).T
-    modified, modifying = np.array(modifiers, np.intp).reshape(-1, 2).T
-    return Products(lefts, rights, code_rows, texts, np.array(weights), modified, modifying)
+    """The terms of a whole batch. `role_plan.plan` gives the same ones for one text."""
+    sizes = np.array([len(parse.tokens.texts) for parse in parses], np.intp)
+    links = _links(parses, np.cumsum(sizes) - sizes, codes, settings.negated_link)
+    texts, heads, words = links.texts, links.heads, links.words
+    as_head, as_phrase = sizes.sum(), 2 * sizes.sum()
+    weights = np.array([settings.link_weights[code] for code in CODES])
+
+    # Each group of terms has their lefts, rights, codes, texts and weights.
+    signs = np.where(links.codes == CODES.index("negation"), 1, links.head_signs) * links.role_signs
+    groups = [
+        (as_head + heads, as_phrase + words, links.codes, texts, signs * weights[links.codes])
+    ]
+
+    first, second = _orders(links)
+    code, weight = np.full(len(first), _ORDER), links.head_signs[first] * weights[_ORDER]
+    for left, right, sign in (first, second, 1), (second, first, -1):
+        phrases = as_phrase + words[left], as_phrase + words[right]
+        groups.append((*phrases, code, texts[first], sign * weight))
+
+    one, other = _pairings(links)
+    code, weight = np.full(len(one), _PAIRING), np.full(len(one), weights[_PAIRING])
+    for left, right, sign in (one, one, 1), (other, other, 1), (one, other, -1), (other, one, -1):
+        groups.append((heads[left], words[right], code, texts[one], sign * weight))
+
+    by_text = np.argsort(np.concatenate([group[3] for group in groups]), kind="stable")
+    columns = [np.concatenate(column)[by_text] for column in zip(*groups, strict=True)]
+    modifies = links.codes == CODES.index("modifier")
+    return Products._make([*columns, heads[modifies], words[modifies]])
+
+
+def _links(parses: Sequence[Parse], starts: Array, codes: dict[str, str], denial: float) -> _Links:
+    language = parses[0].language if parses else english()  # A model gives all parses its own.
+    arcs = [parse.arcs for parse in parses]
+    fields = list(chain.from_iterable(chain.from_iterable(arcs)))
+    texts = np.repeat(np.arange(len(parses)), np.fromiter(map(len, arcs), np.intp))
+    heads = np.array(fields[0::3], np.intp) + starts[texts]
+    words = np.array(fields[2::3], np.intp) + starts[texts]
+
+    names = sorted(set(fields[1::3]))
+    roles = np.fromiter(map({name: i for i, name in enumerate(names)}.get, fields[1::3]), np.intp)
+    lemmas = list(chain.from_iterable(parse.tokens.lemmas for parse in parses))
+    pos = list(chain.from_iterable(parse.tokens.pos for parse in parses))
+    is_counted = ~_among(names, {"conjunct"})[roles] & ~_among(lemmas, language.articles)[words]
+    is_quantifier = _among(lemmas, language.quantifier_class)[words]
+    is_counted &= is_quantifier | ~_among(names, {"determiner"})[roles]
+
+    known = np.array([CODES.index(codes[n]) if n in codes else -1 for n in names], np.intp)[roles]
+    guessed = np.where(_among(pos, {"VERB"})[words], CODES.index("clause"), CODES.index("oblique"))
+    signs = np.ones(len(lemmas))
+    for start, parse in zip(starts.tolist(), parses, strict=True):
+        for word in parse.negated:
+            signs[start + word] = denial
+    role_signs = np.where(_among(names, language.negative_prepositions), denial, 1)[roles]
+    link_codes = np.where(known < 0, guessed, known)
+    columns = texts, heads, words, roles, link_codes, signs[heads], role_signs
+    return _Links._make(column[is_counted] for column in columns)
+
+
+def _among(items: list[str], wanted: Container[str]) -> Array:
+    return np.fromiter(map(wanted.__contains__, items), bool, len(items))
+
+
+def _orders(links: _Links) -> tuple[Array, Array]:
+    """The pairs of links that have one head, with the lower rank first."""
+    ranks = _RANKS[links.codes]
+    order = np.lexsort((links.words, links.roles, ranks, links.heads))
+    first, second = _partners(order[ranks[order] >= 0], links.heads)
+    differ = ranks[first] < ranks[second]
+    return first[differ], second[differ]
+
+
+def _pairings(links: _Links) -> tuple[Array, Array]:
+    """The pairs of links that have one text and one code, but two heads."""
+    groups = links.texts * len(CODES) + links.codes
+    order = np.argsort(groups, kind="stable")
+    first, second = _partners(order[_ARE_PAIRED[links.codes[order]]], groups)
+    differ = links.heads[first] != links.heads[second]
+    return first[differ], second[differ]
+
+
+def _partners(links: Array, groups: Array) -> tuple[Array, Array]:
+    """Every pair among the first links of each group. `links` are sorted by their `groups`."""
+    places = np.arange(len(links)) - np.searchsorted(groups[links], groups[links])
+    gaps = np.arange(1, MAX_PARTNERS)
+    seconds, gap = np.nonzero((places[:, None] >= gaps) & (places[:, None] < MAX_PARTNERS))
+    return links[seconds - gaps[gap]], links[seconds]

@@ -7,9 +7,10 @@ import numpy as np
 
 from rolevec.arrays import Array, unit
 from rolevec.composition.base import Guesses
-from rolevec.composition.lexicon import Key, Lexicon, Words, hashed
+from rolevec.composition.lexicon import Entries, Key, Lexicon, Words, hashed
 from rolevec.composition.role_codes import role_codes, rotation
 from rolevec.composition.role_settings import RolesSettings
+from rolevec.composition.row_cache import RowCache
 from rolevec.syntax.language import Language
 from rolevec.syntax.parse import Parse
 
@@ -47,24 +48,41 @@ class StaticWords:
 
     def __init__(self, lexicon: Lexicon, language: Language, settings: RolesSettings) -> None:
         self._lexicon, self._language, self._settings = lexicon, language, settings
+        self._cached_lexicon = _CachedLexicon(lexicon)
+        self._cached_symbols = RowCache(self._symbols, settings.link_dim)
         self._rotation = rotation(lexicon.dim, settings.link_dim, settings.seed)
         self.name = lexicon.name
         self.codes = role_codes(settings.correlations, settings.link_dim)
         self.any_head = hashed("any head", settings.link_dim) * np.float32(settings.any_head)
 
     def read(self, parses: Sequence[Parse]) -> RoleWords:
-        words, settings = Words(parses, self._lexicon), self._settings
-        lemmas = self._lexicon.look_up([(lemma, lemma, pos) for _, lemma, pos in words.keys])
-        sizes = np.where(lemmas.weights > 0, lemmas.weights.clip(settings.weakest, 1), 0)
-        symbols = unit(lemmas.vectors @ self._rotation) * sizes[:, None]
-        classes = classify(words.keys, self._language, settings, settings.link_dim)
-        symbols[classes.closed] = classes.symbols
-        weights = (words.entries.weights * classes.weights)[words.ids]
+        words = Words(parses, self._cached_lexicon)
+        symbols, class_weights = self._cached_symbols(words.keys)
+        weights = (words.entries.weights * class_weights)[words.ids]
         guesses = words.guesses(weights)
         return RoleWords(words.entries.vectors, symbols, words.ids, weights, words.owners, guesses)
 
     def as_block(self, links: Array) -> Array:
         return links
+
+    def _symbols(self, keys: Sequence[Key]) -> tuple[Array, Array]:
+        """Each word's symbol, and the weight of its class."""
+        settings = self._settings
+        lemmas = self._lexicon.look_up([(lemma, lemma, pos) for _, lemma, pos in keys])
+        sizes = np.where(lemmas.weights > 0, lemmas.weights.clip(settings.weakest, 1), 0)
+        symbols = unit(lemmas.vectors @ self._rotation) * sizes[:, None]
+        classes = classify(keys, self._language, settings, settings.link_dim)
+        symbols[classes.closed] = classes.symbols
+        return symbols, classes.weights
+
+
+class _CachedLexicon:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.name, self.guess, self.dim = lexicon.name, lexicon.guess, lexicon.dim
+        self._entries = RowCache(lexicon.look_up, lexicon.dim)
+
+    def look_up(self, keys: Sequence[Key]) -> Entries:
+        return Entries(*self._entries(keys))
 
 
 class Classes(NamedTuple):
@@ -73,7 +91,7 @@ class Classes(NamedTuple):
     symbols: Array  # For each of the closed words
 
 
-def classify(keys: list[Key], language: Language, settings: RolesSettings, dim: int) -> Classes:
+def classify(keys: Sequence[Key], language: Language, settings: RolesSettings, dim: int) -> Classes:
     found = [_class_of(lemma, pos, language) for _, lemma, pos in keys]
     weights = np.array([settings.word_weights[name] for name, _ in found], np.float32)
     closed = np.array([symbol is not None for _, symbol in found], bool)

@@ -13,7 +13,8 @@ from rolevec.arrays import Array, inverse, lengths
 from rolevec.composition.base import Composed, Composition
 from rolevec.composition.lexicon import weighted_sums
 from rolevec.composition.parts import Part
-from rolevec.composition.role_links import CODES, codes_of, plan, products
+from rolevec.composition.role_links import CODES, Products, codes_of, products
+from rolevec.composition.role_plan import plan
 from rolevec.composition.role_settings import RolesSettings
 from rolevec.composition.role_words import RoleWords, WordSource
 from rolevec.composition.slots import slots_of
@@ -22,7 +23,7 @@ from rolevec.syntax.parse import Parse
 
 # The links' share at structure=1. A lone word has no link, and needs the rest.
 MOST_STRUCTURE = 0.8
-BLOCK = 100  # Links that are multiplied at a time, so that they stay in the processor's cache
+BLOCK = 200  # Links that are multiplied at a time, so that they stay in the processor's cache
 
 
 class Roles(Composition):
@@ -93,22 +94,34 @@ class Roles(Composition):
 
     def _link_sums(self, parses: Sequence[Parse], words: RoleWords) -> Array:
         """(texts, link_dim)"""
-        found, symbols = products(parses, self._codes_of, self.settings), words.symbols
-        places = np.arange(len(words.rows))
-        members = words.rows[np.append(places, found.modifying)]
-        shares = np.repeat([1, self.settings.modifier_share], [len(places), len(found.modified)])
-        owners = np.append(places, found.modified)
-        phrases = weighted_sums(symbols, members, shares, owners, len(places))
-
-        table = np.vstack([symbols, symbols + self.source.any_head, phrases])
-        rows = np.concatenate([words.rows, words.rows + len(symbols), places + 2 * len(symbols)])
+        found = products(parses, self._codes_of, self.settings)
+        table, rows = self._factors(words, found)
+        shifted = np.roll(table, 1, axis=1)
         lefts, rights = rows[found.lefts], rows[found.rights]
-        bound = self.source.codes[found.codes]
-        for start in range(0, len(bound), BLOCK):
+        sums = np.zeros((len(parses), table.shape[1]), table.dtype)
+        for start in range(0, len(lefts), BLOCK):
             block = slice(start, start + BLOCK)
-            bound[block] *= table[lefts[block]] * np.roll(table[rights[block]], 1, axis=1)
-        sums = weighted_sums(bound, np.arange(len(bound)), found.weights, found.texts, len(parses))
+            bound = table.take(lefts[block], axis=0)
+            bound *= shifted.take(rights[block], axis=0)
+            bound *= self.source.codes.take(found.codes[block], axis=0)
+            # A block has the terms of a few neighbouring texts. This matrix adds up those of each.
+            texts = found.texts[block]
+            weights = np.zeros((texts[-1] - texts[0] + 1, len(texts)), table.dtype)
+            weights[texts - texts[0], np.arange(len(texts))] = found.weights[block]
+            sums[texts[0] : texts[-1] + 1] += weights @ bound
         return self.source.as_block(sums)
+
+    def _factors(self, words: RoleWords, found: Products) -> tuple[Array, Array]:
+        """A table of symbols, and its row for each word alone, as a head and as a phrase."""
+        symbols, rows = words.symbols, words.rows
+        modified, owners = np.unique(found.modified, return_inverse=True)
+        shares = np.full(len(owners), self.settings.modifier_share)
+        phrases = weighted_sums(symbols, rows[found.modifying], shares, owners, len(modified))
+        phrases += symbols[rows[modified]]
+        phrase_rows = rows.copy()  # A word without modifiers is its own phrase.
+        phrase_rows[modified] = 2 * len(symbols) + np.arange(len(modified))
+        table = np.vstack([symbols, symbols + self.source.any_head, phrases])
+        return table, np.concatenate([rows, rows + len(symbols), phrase_rows])
 
     def _scales(self, topics: Array, links: Array) -> tuple[Array, Array]:
         """Each block gets the root of its share as its length, but a few weak links stay short."""

@@ -46,19 +46,31 @@ def links(clauses: Clauses) -> list[Arc]:
     for clause, (verb, role) in clauses.gaps.items():
         if role == "patient" and clauses.subject_roles.get(verb) == "agent":
             arcs.append((verb, role, heads[clause]))
-    for word, label in enumerate(clauses.labels):
-        if clauses.pos[word] == "ADP" and label in ("advmod", "obl") and word > heads[word]:
-            arcs = _reunited(clauses, word, arcs)
+    if "ADP" in clauses.pos:
+        arcs = _reunited(clauses, arcs)
     return list(dict.fromkeys(arcs + _shared_objects(clauses, conjuncts)))
 
 
-def _reunited(clauses: Clauses, preposition: int, arcs: list[Arc]) -> list[Arc]:
+def _reunited(clauses: Clauses, arcs: list[Arc]) -> list[Arc]:
     """In "Bo was laughed at" and "the house we live in", the patient is the preposition's noun."""
-    verb, role = clauses.heads[preposition], clauses.lemmas[preposition]
-    moved = {arc for arc in arcs if arc[:2] == (verb, "patient") and arc[2] < verb}
-    if not moved:
+    heads, labels = clauses.heads, clauses.labels
+    stranded: dict[int, int] = {}  # For a verb, the first preposition after it that has no noun
+    for word, pos in enumerate(clauses.pos):
+        if pos == "ADP" and labels[word] in ("advmod", "obl") and word > heads[word]:
+            stranded.setdefault(heads[word], word)
+    if not stranded:
         return arcs
-    return [(verb, role, a[2]) if a in moved else a for a in arcs if a[::2] != (verb, preposition)]
+    moved = {
+        (verb, noun): clauses.lemmas[stranded[verb]]
+        for verb, role, noun in arcs
+        if role == "patient" and noun < verb and verb in stranded
+    }
+    absorbed = {(verb, stranded[verb]) for verb, _ in moved}
+    return [
+        (head, moved.get((head, word), role) if role == "patient" else role, word)
+        for head, role, word in arcs
+        if (head, word) not in absorbed
+    ]
 
 
 def _conjuncts(clauses: Clauses) -> dict[int, list[int]]:

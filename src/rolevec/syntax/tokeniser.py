@@ -1,9 +1,10 @@
 """Texts to sentences of tokens, by spaCy's rules. It is asked once about each chunk of text."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 import regex
 
@@ -41,6 +42,8 @@ class Tokeniser:
 
     def __init__(self, nlp: "Language", on_new: Callable[["Doc", int], None] | None = None) -> None:
         self._nlp, self._on_new = nlp, on_new
+        # English has no affix or infix within plain letters, so spaCy need not look for one.
+        cast(Any, nlp.tokenizer).token_match = re.compile("[A-Za-z]+").fullmatch
         self.texts: list[str] = []
         self.spaces: list[bool] = []  # Whether a space follows
         self._rows_of_chunk: dict[str, tuple[int, ...]] = {}
