@@ -48,6 +48,7 @@ def unpaired(old, new):
         ("ARTICLE IV\n\nTerm\n\nSection 2. It ends.", ["Term", "It ends."]),
         ("> **Note.** Pay\n> _now_.", ["Note.", "Pay now."]),
         ("*******\n*  No  *\n* fee. *\n*******", ["No fee."]),
+        ("---\ntitle: Lease\nversion: 2\n---", ["title: Lease", "version: 2"]),
         ("Name: Ana\nRole: admin", ["Name: Ana", "Role: admin"]),
         ("\ufeff# Fees #\r\n\r\nPay\rup.", ["Fees", "Pay up."]),
         # What looks like markup or a number is text here.

@@ -11,6 +11,7 @@ from rolevec.arrays import Array
 from rolevec.documents.changes import Change, Comparison, Row
 from rolevec.documents.document import Document, check_size, key_of
 from rolevec.documents.excerpt import Excerpt
+from rolevec.documents.outline import ITEM_ENDING
 from rolevec.documents.pairing import Pair, pair_units
 from rolevec.documents.places import misplaced
 from rolevec.documents.references import Renumbering
@@ -68,8 +69,8 @@ class _Comparer:
         for pair, asked in questions.items():
             change = self._change(pair, [(question, next(verdicts)) for question in asked])
             if pair in reasons and not (change and change.alters_meaning):
-                change = replace(change or self._moved(pair), kind="changed", probability=None)
-                change = replace(change, reason=reasons[pair], moved=True)
+                change = change or self._moved(pair)
+                change = replace(change, kind="changed", reason=reasons[pair], probability=None)
             rows.append(Row(pair, change))
         return Comparison(self._old, self._new, rows)
 
@@ -99,11 +100,22 @@ class _Comparer:
         if len(pair.old) == len(pair.new) and len(old_cells) == len(new_cells) > 0:
             candidates = list(zip(old_cells, new_cells, strict=True))
         else:
-            candidates = [(self._old.excerpt(pair.old), self._new.excerpt(pair.new))]
+            candidates = [self._without_item_endings(pair)]
         for old, new in candidates:
             updated = renumbering.applied(old, new)
             if key_of(updated.text) != key_of(new.text):
                 yield updated, new
+
+    def _without_item_endings(self, pair: Pair) -> Question:
+        """When a list gains or loses an item, its "and" and its full stop go to another one."""
+        old, new = self._old.excerpt(pair.old), self._new.excerpt(pair.new)
+        if not (self._old.units[pair.old[-1]].listing and self._new.units[pair.new[-1]].listing):
+            return old, new
+        endings = ITEM_ENDING.search(old.text, 1), ITEM_ENDING.search(new.text, 1)
+        if endings[0] and endings[1] and endings[0][0] == endings[1][0] == ".":
+            return old, new
+        old_end, new_end = (ending.start() if ending else None for ending in endings)
+        return old.cut(0, old_end), new.cut(0, new_end)
 
     def _change(self, pair: Pair, answers: Sequence[tuple[Question, Verdict]]) -> Change | None:
         if not pair.old:
@@ -117,7 +129,10 @@ class _Comparer:
             old, new = self._old.passage(pair.old, marks[0]), self._new.passage(pair.new, marks[1])
             return Change("changed", old, new, "the code differs", moved=pair.moved)
         if not answers:
+            old_item, new_item = self._without_item_endings(pair)
             reason = "its references follow the new numbering"
+            if key_of(old_item.text) == key_of(new_item.text):
+                reason = "only the list's punctuation differs"
             return replace(self._moved(pair), kind="reworded", reason=reason, moved=pair.moved)
         return self._judged(pair, answers)
 

@@ -12,7 +12,7 @@ from typing import Any
 from rolevec.documents.blocks import Block, Kind, blocks, line_spans
 from rolevec.documents.excerpt import Excerpt
 from rolevec.documents.labels import Label
-from rolevec.documents.outline import outline
+from rolevec.documents.outline import Listing, outline
 from rolevec.errors import InputError, StrPath
 from rolevec.explanation.marks import Span
 from rolevec.syntax.segment import sentence_spans
@@ -26,6 +26,7 @@ _PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _AFTER_HYPHEN = re.compile(r"(?<=\w-) ")
 _WORD_PAIR = re.compile(r" (?=(\S+ \S+))")
 _LONE_LABEL = re.compile(r"(?:[A-Za-z]|[ivxIVX]+|[\d.]+)\.")
+_SIGN_BULLET = re.compile(r"^[-+*] ")
 _INLINE_CODE = re.compile(r"`[^`]*`")
 
 
@@ -68,6 +69,7 @@ class Unit:
     heading: int | None  # The position of the unit that heads its section
     lead_in: int | None  # That of the unit that it completes, as in "You may not:"
     clause: str | None
+    listing: Listing | None
 
     @property
     def numbered(self) -> bool:
@@ -77,6 +79,11 @@ class Unit:
     def prefix(self) -> str:
         """The number or bullet that is written just before it."""
         return "".join(label.text for label in self.labels) if self.opens_block else ""
+
+    @property
+    def shown_prefix(self) -> str:
+        """In a report, a hyphen or a plus would read as a removal or an addition."""
+        return _SIGN_BULLET.sub("• ", self.prefix)
 
 
 class Document:
@@ -138,7 +145,7 @@ def key_of(text: str) -> str:
 
 def _units(found: Iterable[Block]) -> Iterator[Unit]:
     firsts = [0]  # The position of each block's first unit
-    for number, (block, kind, heading, lead_in, clause) in enumerate(outline(found)):
+    for number, (block, kind, heading, lead_in, clause, listing) in enumerate(outline(found)):
         is_prose = block.kind in ("prose", "heading")
         excerpts = _sentences(block.excerpt) if is_prose else [block.excerpt]
         for place, excerpt in enumerate(excerpts):
@@ -153,6 +160,7 @@ def _units(found: Iterable[Block]) -> Iterator[Unit]:
                 heading=None if heading is None else firsts[heading],
                 lead_in=None if lead_in is None else firsts[lead_in + 1] - 1,
                 clause=clause,
+                listing=listing,
             )
         firsts.append(firsts[-1] + len(excerpts))
 

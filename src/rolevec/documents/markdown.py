@@ -28,6 +28,8 @@ class Region(NamedTuple):
 def regions(source: str) -> Iterator[Region]:
     for token in _BLOCKS.parse(source):
         if token.type in _KINDS and token.map:
+            if token.type == "heading_open" and token.map[1] - token.map[0] > 2:
+                continue  # Front matter, or a paragraph over a rule
             yield Region(_KINDS[token.type], range(*token.map), token.content.rstrip("\n"))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from rolevec.documents.blocks import Block, Kind
@@ -9,9 +10,24 @@ from rolevec.documents.labels import Label
 
 WORDS_IN_HEADING = 10  # At most, where no Markdown marks it. One in capitals may have twice that.
 
+ITEM_ENDING = re.compile(r"(?:[.,;]|[,;]? (?P<joiner>and/or|and|or))$")
 _PUNCTUATED = re.compile(r"""(?:[.,;:!?]["'”’)\]]*|\band|\bor)$""")
 _FULL_SENTENCE = re.compile(r"""[.!?]["'”’)\]]*$""")
 _FIELD = re.compile(r"[^A-Z]: ")  # As in "Name: Ana", but not in "ANNEX: Prices"
+
+
+@dataclass(eq=False)
+class Listing:
+    """What the items of one list share."""
+
+    lead_in: int | None = None
+    size: int = 0
+    joiner: str = ""  # "and" or "or", which is written after the last item but one
+
+    def add(self, item: str) -> None:
+        self.size += 1
+        if (ending := ITEM_ENDING.search(item)) and ending["joiner"]:
+            self.joiner = ending["joiner"]
 
 
 class Placed(NamedTuple):
@@ -20,29 +36,35 @@ class Placed(NamedTuple):
     heading: int | None  # The number of the block that heads its section
     lead_in: int | None  # That of the block that it completes, as in "You may not:"
     clause: str | None  # Such as "6" or "6(b)"
+    listing: Listing | None
 
 
-def outline(blocks: Iterable[Block]) -> Iterator[Placed]:
+def outline(blocks: Iterable[Block]) -> list[Placed]:
     found = list(_with_lone_labels_attached(blocks))
     kinds: list[Kind] = [
         "heading" if _is_unmarked_heading(found, number) else block.kind
         for number, block in enumerate(found)
     ]
-    heading = None
-    lead_ins: dict[object, int] = {}  # For each list that is open
     clauses = _clauses(found, kinds)
+    heading = None
+    open_lists: dict[object, Listing] = {}
+    placed = []
     for number, (block, kind) in enumerate(zip(found, kinds, strict=True)):
         if kind == "heading" or (kind == "prose" and not block.labels and not block.indent):
-            lead_ins.clear()
-        lead_in = None
+            open_lists.clear()
+        listing, lead_in = None, None
         if kind == "row" or (kind == "prose" and block.labels):
-            above = found[max(number - 1, 0)]
-            if above.excerpt.text.endswith(":") and _list_of(above) != _list_of(block):
-                lead_ins[_list_of(block)] = number - 1
-            is_fragment = not _FULL_SENTENCE.search(block.excerpt.text)
-            lead_in = lead_ins.get(_list_of(block), heading if is_fragment else None)
+            above, style = found[max(number - 1, 0)], _list_of(block)
+            if above.excerpt.text.endswith(":") and _list_of(above) != style:
+                open_lists[style] = Listing(lead_in=number - 1)
+            listing = open_lists.setdefault(style, Listing())
+            listing.add(block.excerpt.text)
+            lead_in = listing.lead_in
+            if lead_in is None and not _FULL_SENTENCE.search(block.excerpt.text):
+                lead_in = heading
         heading = number if kind == "heading" else heading
-        yield Placed(block, kind, heading, lead_in, clauses[number])
+        placed.append(Placed(block, kind, heading, lead_in, clauses[number], listing))
+    return placed
 
 
 def _clauses(found: Sequence[Block], kinds: Sequence[Kind]) -> list[str | None]:

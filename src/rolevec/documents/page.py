@@ -124,5 +124,5 @@ def _paragraphs(document: Document, positions: list[int]) -> list[Paragraph]:
         units = list(group)
         first, text = units[0], " ".join(unit.excerpt.text for unit in units)
         line = document.line(first.excerpt.span()[0])
-        paragraphs.append(Paragraph(first.kind, line, first.prefix, [Piece(text, Mark.NONE)]))
+        paragraphs.append(Paragraph(first.kind, line, first.shown_prefix, [Piece(text, Mark.NONE)]))
     return paragraphs

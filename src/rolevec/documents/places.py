@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from rolevec.documents.document import Document
+from rolevec.documents.outline import ITEM_ENDING
 from rolevec.documents.pairing import Pair
 from rolevec.syntax.parse import Parse
 from rolevec.syntax.printing import clipped
@@ -27,6 +28,7 @@ def misplaced(
     """The pairs whose new place changes what they say, each with the reason."""
     paired = [pair for pair in pairs if pair.old and pair.new]
     reasons = dict(_under_another_lead_in(old, new, paired))
+    reasons.update(_joined_otherwise(old, new, paired))
     crossings = list(_crossings(old, new, paired))
     texts = [_clause(new, pair) for crossing in crossings for pair in crossing]
     commands = [_is_command(parsed) for parsed in parse(texts)]
@@ -51,6 +53,23 @@ def _under_another_lead_in(
         if after not in counterparts[before] and _context(old, before) != _context(new, after):
             places = f"from under {_quoted(old, before)} to under {_quoted(new, after)}"
             yield pair, f"another list: it went {places}"
+
+
+def _joined_otherwise(
+    old: Document, new: Document, pairs: list[Pair]
+) -> Iterator[tuple[Pair, str]]:
+    """An item that carries the "and" or the "or" of a list that had, or now has, another."""
+    for pair in pairs:
+        units = old.units[pair.old[-1]], new.units[pair.new[-1]]
+        before, after = units[0].listing, units[1].listing
+        if pair.verbatim or not (before and after) or min(before.size, after.size) == 1:
+            continue
+        carried = any((end := ITEM_ENDING.search(unit.key)) and end["joiner"] for unit in units)
+        if carried and before.joiner != after.joiner:
+            was, now = (
+                f'"{each.joiner}"' if each.joiner else "no word" for each in (before, after)
+            )
+            yield pair, f"the list was joined by {was}, and is now joined by {now}"
 
 
 def _context(document: Document, position: int) -> tuple[str, str]:

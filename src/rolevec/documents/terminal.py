@@ -11,8 +11,6 @@ from rolevec.documents.changes import CAUTION, Change, Comparison, Row, shown_re
 from rolevec.explanation.layout import count
 from rolevec.explanation.marks import Mark, Piece, visible
 
-CODE_CONTEXT = 1  # Lines of code that are shown around a changed one
-
 _KIND_COLOURS = {"changed": "yellow", "added": "green", "removed": "red"}
 _SIGN_COLOURS = {"-": "red", "+": "green", " ": "none"}
 _BRACKETS = {"-": ("[-", "-]"), "+": ("{+", "+}")}
@@ -74,14 +72,18 @@ class _View:
         old, new = self._comparison.old, self._comparison.new
         if change.old and change.new and not pair.verbatim:
             is_code = old.units[pair.old[0]].kind == "code"
-            for sign, pieces in zip("-+", self._comparison.marked(pair, change), strict=True):
-                yield from self._code(sign, pieces) if is_code else self._prose(sign, pieces)
+            marked, passages = self._comparison.marked(pair, change), (change.old, change.new)
+            for sign, pieces, passage in zip("-+", marked, passages, strict=True):
+                if is_code:
+                    yield from self._code(sign, pieces, passage.line)
+                else:
+                    yield from self._wrapped(sign, self._marked(sign, pieces))
             return
         sign = {"added": "+", "removed": "-"}.get(change.kind, " ")
         document = new if change.new else old
         units = [document.units[at] for row in block for at in row.pair.new or row.pair.old]
         for _, paragraph in groupby(units, lambda unit: unit.block):
-            text = " ".join(unit.prefix + unit.excerpt.text for unit in paragraph)
+            text = " ".join(unit.shown_prefix + unit.excerpt.text for unit in paragraph)
             for line in visible(text).split("\n"):
                 yield from self._wrapped(sign, Text(line, _SIGN_COLOURS[sign]))
 
@@ -96,19 +98,13 @@ class _View:
         title.append(f"  {change.context}", "dim")
         return title
 
-    def _prose(self, sign: str, pieces: list[Piece]) -> Iterator[Text]:
-        return self._wrapped(sign, self._marked(sign, pieces))
-
-    def _code(self, sign: str, pieces: list[Piece]) -> Iterator[Text]:
-        lines = self._marked(sign, pieces).split("\n")
-        touched = [number for number, line in enumerate(lines) if line.spans]
-        reach = range(-CODE_CONTEXT, CODE_CONTEXT + 1)
-        near = {number + step for number in touched for step in reach}
-        for number, line in enumerate(lines):
-            if number in near:
-                yield Text.assemble((f"  {sign} ", _SIGN_COLOURS[sign]), line)
-            elif touched and (number == 0 or number - 1 in near):
-                yield Text(f"  {sign} …", "dim")
+    def _code(self, sign: str, pieces: list[Piece], first_line: int) -> Iterator[Text]:
+        """Only the lines that differ, with their numbers."""
+        for number, line in enumerate(self._marked(sign, pieces).split("\n"), first_line):
+            if line.spans:
+                yield Text.assemble(
+                    (f"  {sign} ", _SIGN_COLOURS[sign]), (f"{number}: ", "dim"), line
+                )
 
     def _marked(self, sign: str, pieces: list[Piece]) -> Text:
         text, colour = Text(), _SIGN_COLOURS[sign]
