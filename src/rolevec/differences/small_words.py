@@ -1,7 +1,7 @@
 """Pronouns, question words, prepositions and conjunctions: a change of one is seldom a synonym."""
 
 from rolevec.differences.comparison import Comparison
-from rolevec.differences.items import NUMBER, WORD, spelling
+from rolevec.differences.items import WORD, spelling
 from rolevec.differences.questions import asks_in_general
 from rolevec.differences.reading import Reading
 
@@ -50,14 +50,13 @@ def _changes_generic_subject(pair: Comparison) -> bool:
 
 def limit(text: Reading, number: int) -> tuple[str, list[int]]:
     """The class and the places of the words that make a number a limit, such as "at least"."""
-    if text.items[number].sort == NUMBER:
-        before = [range(number - size, number) for size in range(_LONGEST_LIMIT, 0, -1)]
-        after = range(number + 1, number + 3)
-        follows = text.lemma(number + 1) in text.language.coordinators
-        for places in [*before, *[after] * follows]:
-            for phrase in text.written(places), " ".join(map(text.lemma, places)):
-                if phrase in text.lists.limit_of:
-                    return text.lists.limit_of[phrase], list(places)
+    before = [range(number - size, number) for size in range(_LONGEST_LIMIT, 0, -1)]
+    goes_on = text.lemma(number + 1) in text.language.coordinators
+    after = [range(number + 1, number + 3)] if goes_on else []
+    for places in before + after:
+        for phrase in text.written(places), " ".join(map(text.lemma, places)):
+            if phrase in text.lists.limit_of:
+                return text.lists.limit_of[phrase], list(places)
     return "", []
 
 

@@ -37,6 +37,7 @@ class Wording:
                 self._opposites(Opposites(self.language, opposites))
             self._operators()
             self._small_words()
+            self._past_habits()
             self._names()
             self._rest()
 
@@ -59,17 +60,15 @@ class Wording:
     def _limits(self) -> None:
         """ "Over ten" is neither "ten" nor "at least ten"."""
         a, b = self.pair.a, self.pair.b
-        for x, y in self.pair.pairs.items():
+        numbers = [(x, y) for x, y in self.pair.pairs.items() if a.items[x].sort == NUMBER]
+        for x, y in numbers:
             (ours, left), (theirs, right) = limit(a, x), limit(b, y)
             left = [at for at in left if at in self.spare[True]]
             right = [at for at in right if at in self.spare[False]]
             # "Within 30 days" and "in 30 days" are compared as prepositions.
-            prepositions = all(
-                t.lemma(at - 1) in t.lists.relations_of for t, at in ((a, x), (b, y))
-            )
-            if not (left or right) or (
-                prepositions and not (ours and theirs) and len(left + right) == 1
-            ):
+            prepositions = {a.lemma(x - 1), b.lemma(y - 1)} <= a.lists.relations_of.keys()
+            is_one_word = len(left + right) == 1 and not (ours and theirs)
+            if not (left or right) or (prepositions and is_one_word):
                 continue
             if ours == theirs:
                 self._take("substitution", left, right)
@@ -86,6 +85,8 @@ class Wording:
                 if y in self.spare[False] and (kind := kind_of_exchange(self.pair, x, y)):
                     self._take(kind, [x], [y])
                     break
+
+    def _past_habits(self) -> None:
         for side in self.pair.sides:
             spare = self.spare[side.is_left]
             for at in list(spare):
