@@ -1,6 +1,6 @@
 """What the rule for "the same" merges, and what reranking gains, beside the peers.
 
-python -m benchmarks.dedupe SHARED --calibrate   # rewrites the default thresholds
+python -m benchmarks.dedupe SHARED --calibrate   # rewrites both bundled models' thresholds
 python -m benchmarks.dedupe SHARED               # rewrites the table in docs/dedupe.md
 python -m benchmarks.dedupe SHARED --rerank      # rewrites the table in docs/search.md
 """
@@ -24,6 +24,7 @@ from rolevec.search.calibration import mergeable_scores
 DOCS = Path(__file__).parents[1] / "docs"
 LOOSE = "substitution,addition"
 PEER_THRESHOLD = 0.9  # SemHash's default
+LOST_CANDIDATES = 0.02
 Pairs = list[tuple[str, str]]
 
 
@@ -38,17 +39,28 @@ def calibrate(data: Datasets) -> None:
         for other in ("paraphrase", "foil")
     ]
     thresholds, rows = {}, []
-    for name, allow, precision, labelled in [
-        ("strict", "", 0.95, ordinary + foiled),
-        ("loose", LOOSE, 0.9, ordinary),
-    ]:
-        found = rolevec.calibrate(*zip(*labelled, strict=True), precision=precision, allow=allow)
-        thresholds[name] = found.threshold
-        figures = found.threshold, precision, found.precision, found.recall
-        rows.append([f"`{allow}`" if allow else "nothing", *(f"{x:.3f}" for x in figures)])
-    THRESHOLDS.write_text(json.dumps(thresholds) + "\n", encoding="utf-8")
-    header = ["Allowed", "Threshold", "Wanted precision", "Held-out precision", "Held-out recall"]
-    publish("dedupe.md", "thresholds", markdown(header, rows))
+    for kind, model in ("network", rolevec.load()), ("static", rolevec.load(fast=True)):
+        label = "Default" if model.has_network else "Fast"
+        chosen = thresholds[kind] = {"candidate": candidate_floor(model, ordinary)}
+        for name, allow, precision, labelled in [
+            ("strict", "", 0.95, ordinary + foiled),
+            ("loose", LOOSE, 0.9, ordinary),
+        ]:
+            pairs, labels = zip(*labelled, strict=True)
+            found = rolevec.calibrate(pairs, labels, precision=precision, allow=allow, model=model)
+            chosen[name] = found.threshold
+            figures = found.threshold, precision, found.precision, found.recall
+            allowed = f"`{allow}`" if allow else "nothing"
+            rows.append([label, allowed, *(f"{x:.3f}" for x in figures)])
+    THRESHOLDS.write_text(json.dumps(thresholds, indent=2) + "\n", encoding="utf-8")
+    figures = ["Threshold", "Wanted precision", "Held-out precision", "Held-out recall"]
+    publish("dedupe.md", "thresholds", markdown(["Model", "Allowed", *figures], rows))
+
+
+def candidate_floor(model: rolevec.Model, labelled: list[tuple[tuple[str, str], bool]]) -> float:
+    """The score that nearly all paraphrases reach, and below which the judge is not asked."""
+    scores = model.score([pair for pair, same in labelled if same])
+    return round(float(np.nanquantile(scores, LOST_CANDIDATES)), 2)
 
 
 def pair_sets(data: Datasets, paws_size: int) -> dict[str, Pairs]:
