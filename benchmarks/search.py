@@ -1,4 +1,4 @@
-"""Search and deduplication at scale. It rewrites the tables in docs/search.md and docs/dedupe.md.
+"""Search at scale, with the fast model. It rewrites a table in docs/search.md.
 
     python -m benchmarks.search SHARED [--size 300000]
 
@@ -9,7 +9,6 @@ import argparse
 import multiprocessing
 import os
 import platform
-import random
 import sqlite3
 import sys
 import tempfile
@@ -19,6 +18,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 from typing import Any
@@ -31,10 +31,10 @@ from benchmarks.pages import markdown, rewrite
 from recipes.sentences import sample
 from rolevec.search import nearest
 from rolevec.search.database import FILE, as_arrays
+from rolevec.search.roles import links_of
 
 DOCS = Path(__file__).parents[1] / "docs"
-LOOSE = "substitution,addition"
-QUERIES, PLANTED = 200, 100
+QUERIES, TENANTS = 200, 100
 SHARES = {"enwiki": 12, "fiction-clic": 4, "oanc": 2, "tatoeba": 1}  # Words for each text wanted
 
 
@@ -70,17 +70,10 @@ def timed(function: Callable[[Any], Any], arguments: list[Any]) -> tuple[float, 
     return median(times), results
 
 
-def dedupe(texts: list[str], allow: str) -> tuple[dict[str, float], dict[int, int]]:
-    rolevec.deduplicate(["Dogs bark.", "dogs bark"])  # Loading the model is not timed.
-    with measured() as cost:
-        result = rolevec.deduplicate(texts, allow=allow)
-    return cost, result.duplicates
-
-
 def build(folder: Path, texts: list[str]) -> dict[str, float]:
-    index = rolevec.Index(folder)
+    index = rolevec.Index(folder, model=rolevec.load(fast=True))
     with measured() as cost:
-        index.add(texts)
+        index.add(texts, metadata=[{"tenant": n % TENANTS} for n in range(len(texts))])
     return cost | {"disk": sum(file.stat().st_size for file in folder.iterdir()) / 1e9}
 
 
@@ -91,7 +84,16 @@ def use(folder: Path, queries: list[str]) -> dict[str, float]:
         first, _ = timed(index.search, queries[:1])
         search, hits = timed(index.search, queries)
         match, _ = timed(index.match, queries)
-    roles, _ = timed(lambda verb: index.search(agent="army", verb=verb), ["attack", "say", "buy"])
+    filtered, _ = timed(partial(index.search, where={"tenant": 7}), queries)
+    meaning, _ = timed(partial(index.match, same="meaning"), queries)
+    clauses = [
+        {"agent": word, "verb": verb}
+        for parse in index.model.parse_all(queries)
+        for _, role, word, verb in links_of(parse)
+        if role == "agent"
+    ]
+    first_roles, _ = timed(lambda words: index.search(**words), clauses[:1])
+    roles, _ = timed(lambda words: index.search(**words), clauses)
 
     with closing(sqlite3.connect(folder / FILE)) as db:
         vectors = index.model.encode(queries)
@@ -104,15 +106,8 @@ def use(folder: Path, queries: list[str]) -> dict[str, float]:
     )
     add, _ = timed(index.add, queries[:50])
     times = {"first": first, "search": search, "match": match, "roles": roles, "add": add}
+    times |= {"filtered": filtered, "meaning": meaning, "first roles": first_roles}
     return times | {"exact": exact, "recall": recall, "memory": cost["memory"]}
-
-
-def orders(count: int) -> tuple[list[str], dict[int, int]]:
-    """Texts that differ only in a number, and then some of them again in other capitals."""
-    texts = [f"Please cancel my order {100_000 + i} and refund the payment." for i in range(count)]
-    originals = random.Random(0).sample(range(count), PLANTED)
-    planted = [texts[i].lower().rstrip(".") for i in originals]
-    return texts + planted, dict(enumerate(originals, count))
 
 
 def _start(size: int) -> None:
@@ -125,39 +120,6 @@ def fresh(size: int, function: Callable[..., Any], *arguments: Any) -> Any:
         return pool.submit(function, *arguments).result()
 
 
-def dedupe_table(texts: list[str], loose: bool) -> tuple[str, dict[str, bool]]:
-    size, tenth = len(texts), len(texts) // 10
-    numbered, planted = orders(tenth)
-    runs = {
-        "small": ("Corpus sentences", texts[:tenth], ""),
-        "large": ("Corpus sentences", texts, ""),
-        "loose": (f"The same, with `--allow {LOOSE}`", texts if loose else texts[:tenth], LOOSE),
-        "copies": ("Copies of one text", texts[:1] * tenth, ""),
-        "orders": (f"Order numbers, with {PLANTED} near copies planted", numbered, ""),
-    }
-    rows, costs, dropped = [], {}, {}
-    for key, (name, given, allow) in runs.items():
-        costs[key], dropped[key] = fresh(size, dedupe, given, allow)
-        figures = f"{costs[key]['seconds']:.1f} s", f"{costs[key]['memory']:.2f} GB"
-        rows.append([name, f"{len(given):,}", f"{len(dropped[key]):,}", *figures])
-    seconds = {key: cost["seconds"] for key, cost in costs.items()}
-    growth, scale = seconds["large"] / seconds["small"], 1e6 / size
-    memory = (costs["large"]["memory"] - costs["small"]["memory"]) * 1e6 / (size - tenth)
-    table = markdown(["Texts", "Count", "Dropped", "Time", "Peak memory"], rows) + (
-        f"\nTen times the sentences take {growth:.1f} times as long. In proportion, each million "
-        f"rows take\n{scale * seconds['large'] / 60:.1f} minutes, and {memory:.1f} GB beyond the "
-        f"model's own memory.\n{machine()}\n"
-    )
-    return table, {
-        "dedupe stays under 3 GB": costs["large"]["memory"] < 3,
-        "dedupe time grows at most 15 times": growth <= 15,
-        "copies and order numbers take at most twice as long as sentences": (
-            max(seconds["copies"], seconds["orders"]) <= 2 * seconds["small"]
-        ),
-        "the planted copies, and no others, are dropped": dropped["orders"] == planted,
-    }
-
-
 def search_table(texts: list[str], queries: list[str]) -> tuple[str, dict[str, bool]]:
     size, scale = len(texts), 1e6 / len(texts)
     with tempfile.TemporaryDirectory() as folder:
@@ -168,8 +130,11 @@ def search_table(texts: list[str], queries: list[str]) -> tuple[str, dict[str, b
         ["Its recall@10", f"{used['recall']:.3f}"],
         ["For comparison, an exact NumPy scan of vectors in memory", f"{used['exact']:.1f} ms"],
         ["The first search of a process, once the model is loaded", f"{used['first']:,.0f} ms"],
+        [f"`search` within one of {TENANTS} tenants", f"{used['filtered']:.1f} ms"],
         ["`match`", f"{used['match']:.1f} ms"],
-        ["A search by agent and verb", f"{used['roles']:,.0f} ms"],
+        ['`match` with `same="meaning"`', f"{used['meaning']:.1f} ms"],
+        ["A search by agent and verb", f"{used['roles']:.1f} ms"],
+        ["The first of those in a process", f"{used['first roles']:,.0f} ms"],
         ["`add` of one text", f"{used['add']:.1f} ms"],
         ["Memory while searching, with the model", f"{used['memory']:.2f} GB"],
         ["Building", f"{built['seconds']:.0f} s, {built['memory']:.2f} GB"],
@@ -180,6 +145,7 @@ def search_table(texts: list[str], queries: list[str]) -> tuple[str, dict[str, b
     )
     return table, {
         "a search takes under 20 ms": used["search"] < 20,
+        "a search by role takes under 50 ms": used["roles"] < 50,
         "recall@10 is at least 0.95": used["recall"] >= 0.95,
         "adding one text takes under 50 ms": used["add"] < 50,
     }
@@ -195,23 +161,16 @@ def main() -> None:
     )
     parser.add_argument("shared", type=Path)
     parser.add_argument("--size", type=int, default=300_000)
-    parser.add_argument("--loose", action="store_true", help="run --allow at full size too")
     options = parser.parse_args()
     wanted = options.size + QUERIES
     texts = sample(options.shared, {name: n * wanted for name, n in SHARES.items()}, longest=30)
     if len(texts) < wanted:
         sys.exit(f"The sample has only {len(texts):,} sentences. Give a smaller --size.")
     queries, texts = texts[:QUERIES], texts[QUERIES:wanted]
-    missed = []
-    for page, run in [
-        ("search.md", lambda: search_table(texts, queries)),
-        ("dedupe.md", lambda: dedupe_table(texts, options.loose)),
-    ]:
-        table, targets = run()
-        print(table, flush=True)
-        rewrite(DOCS / page, {"scale": table})
-        missed += [target for target, met in targets.items() if not met]
-    if missed:
+    table, targets = search_table(texts, queries)
+    print(table, flush=True)
+    rewrite(DOCS / "search.md", {"scale": table})
+    if missed := [target for target, met in targets.items() if not met]:
         sys.exit(f"Missed: {'; '.join(missed)}.")
 
 

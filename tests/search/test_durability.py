@@ -47,20 +47,19 @@ resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
 sys.stderr = sys.stdout
 main(["index", sys.argv[1], f"{sys.argv[1]}/cats.txt", "--remove", "first"])
 """
-# The parent has used FAISS on several threads, and forks while another thread is in a search.
+# The parent has used FAISS on several threads, and forks again while a thread is in a search.
 FORKS = """
 import os, signal, sys, threading, faiss, numpy as np, rolevec
 from rolevec.search import cache, nearest
 
 nearest.LARGE = 300
-faiss.omp_set_num_threads(2)
-own = faiss.IndexFlatIP(8)
-own.add(np.ones((500, 8), "f"))
-own.search(np.ones((10, 8), "f"), 1)
 index, parent, inside = rolevec.Index(sys.argv[1]), os.getpid(), threading.Event()
 index.search("Dogs bark.")
 
 def fork_and_search():
+    index.add(["Cats purr."] * 5)
+    faiss.omp_set_num_threads(2)
+    faiss.normalize_L2(np.ones((20_000, 2), "f"))
     if not os.fork():
         signal.alarm(30)
         print(index.search("The bank paid the broker.", 1)[0].id, flush=True)

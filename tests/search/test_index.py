@@ -8,6 +8,7 @@ import pytest
 
 import rolevec
 from rolevec import Index, InputError
+from rolevec.judging.wording import Rule
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(are unknown|have no vector)")
 
@@ -144,6 +145,31 @@ def test_match_follows_the_rule(empty):
     assert empty.match(longer) is None
     assert empty.match(longer, allow="addition", threshold=0.3).id == 0
     assert empty.match(longer, allow="addition", threshold=1) is None
+
+
+def test_match_by_meaning_asks_the_judge_about_few(empty, sentences, monkeypatch):
+    question, judged = "Can I get a refund for my order?", []
+    paraphrase = "Can I get my money back for my order?"
+    negation = "Can I not get my money back for my order?"
+    empty.add([question, *[negation] * 5, *sentences[:40]], metadata=[{"n": n} for n in range(46)])
+    assert empty.match(paraphrase) is None
+    hit = empty.match(paraphrase, same="meaning")
+    assert (hit.id, hit.score) == (0, pytest.approx(hit.explain().score, abs=1e-5))
+    assert empty.match(paraphrase, same="meaning", threshold=1) is None
+    assert empty.match(paraphrase, same="meaning", where={"n": [1, 9]}) is None
+    decide = Rule.decide
+    monkeypatch.setattr(Rule, "decide", lambda *given: judged.extend(given[1]) or decide(*given))
+    assert empty.match("The bank paid the king twice.", same="meaning") is None
+    assert 1 <= len(judged) <= 4
+    with pytest.raises(InputError, match="wording, meaning"):
+        empty.match(question, same="sense")
+
+
+def test_unknown_words_match_themselves(empty):
+    empty.add(["kubernetes", "nginx", "12+30"])
+    assert empty.match("12 + 30").id == 2
+    assert empty.match("Kubernetes").id == 0
+    assert empty.match("kubectl") is None
 
 
 def test_match_gives_the_newest_of_equals(empty):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from rolevec.cli.dedupe import Allow, Threshold
+from rolevec.cli.dedupe import Allow, Same, Threshold
 from rolevec.cli.index import Where, as_filter, named_model
 from rolevec.cli.options import Fast, Json, ModelFolder, Out, ParserName
 from rolevec.cli.output import destination, note, to_json
@@ -27,6 +27,7 @@ def search(
     match: Annotated[
         bool, Option("--match", help="List only a text that is the same, if there is one.")
     ] = False,
+    same: Same = "wording",
     allow: Allow = None,
     threshold: Threshold = None,
     explain: Annotated[
@@ -45,12 +46,15 @@ def search(
     has_roles = any(word is not None for word in roles.values())
     if text is None and (explain or not has_roles):
         raise InputError("Give a text to look for. Without --explain, roles alone will do too.")
-    if (match and has_roles) or (not match and (allow or threshold is not None)):
-        raise InputError("--allow and --threshold go with --match, and roles go without it.")
+    has_rule = same != "wording" or allow or threshold is not None
+    if (match and has_roles) or (has_rule and not match):
+        raise InputError(
+            "--same, --allow and --threshold go with --match, and roles go without it."
+        )
     filters = as_filter(where)
     opened = Index(folder, model=named_model(model, parser, fast), create=False)
     if match:
-        found = opened.match(text or "", allow=allow, threshold=threshold, where=filters)
+        found = opened.match(text or "", same=same, allow=allow, threshold=threshold, where=filters)
         hits = [found] if found else []
     else:
         hits = opened.search(text, k, where=filters, **roles)

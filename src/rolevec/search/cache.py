@@ -33,11 +33,7 @@ def scores_of(db: Connection, rows: Array, query: Array, scope: Scope) -> dict[i
         found, vectors = as_arrays(batch, len(query))
         cosines = np.einsum("ij,j->i", vectors, query, dtype=np.float64).clip(-1, 1)
         scores.update(zip(found.tolist(), cosines.tolist(), strict=True))
-    return best_first(scores)
-
-
-def best_first(scores: dict[int, float]) -> dict[int, float]:
-    """Among equals, the newest row comes first."""
+    # Among equals, the newest row comes first.
     return {row: scores[row] for row in sorted(scores, key=lambda row: (-scores[row], -row))}
 
 

@@ -180,18 +180,21 @@ class Index:
         self,
         text: Text,
         *,
+        same: str = "wording",
         allow: Kinds = None,
         threshold: float | None = None,
         where: Where = None,
     ) -> Hit | None:
         """Return the nearest stored text that is the same as this one, or None.
 
-        `allow` and `threshold` loosen the rule, as in `deduplicate`. `where` filters on metadata,
-        as in `search`. Of equal texts, the newest is returned.
+        `same="wording"` forgives only form, and `same="meaning"` asks the judge about the nearest
+        few. `allow` and `threshold` are as in `deduplicate`. `where` filters on metadata, as in
+        `search`. Of equal texts, the newest is returned.
 
-        For example, `index.match("How do I log in?", where={"tenant": "acme"})`.
+        For example, `index.match("How do I log in?", same="meaning", where={"tenant": "acme"})`.
         """
-        rule, text, scope = Rule.of(self.model, allow, threshold), as_text(text), Scope(where)
+        rule = Rule.of(self.model, allow, threshold, same=same)
+        text, scope = as_text(text), Scope(where)
         with self._reading() as db:
 
             def nearest(vector: Array, k: int) -> dict[int, float]:

@@ -4,6 +4,7 @@ import json
 import os
 import uuid
 from dataclasses import asdict, dataclass
+from functools import cache
 from typing import Any, Self
 
 from rolevec import versions
@@ -29,14 +30,13 @@ class Provenance:
     @classmethod
     def of(cls, model: Model) -> Self:
         folder, fast, parser = model.origin
-        as_saved = load(folder, fast=fast) if folder or fast else as_model(None)
         return cls(
             model.fingerprint,
             versions.VECTORS,
             versions.DERIVED,
             None if folder is None else os.fspath(folder.absolute()),
             fast,
-            _changes(as_saved.settings, model.settings),
+            _changes(_as_saved(folder, fast).settings, model.settings),
             parser is not None,
         )
 
@@ -58,7 +58,8 @@ class Provenance:
             )
 
     def write(self, db: Connection) -> None:
-        db.execute("DELETE FROM about WHERE name IN ('fingerprint', 'model', 'bundled')")
+        # Format 1's keys. A first release that still has the index open is told to open it again.
+        db.execute("UPDATE about SET value = 'null' WHERE name IN ('fingerprint', 'model')")
         set_about(db, provenance=asdict(self))
 
     def open_model(self, index: StrPath) -> Model:
@@ -66,10 +67,8 @@ class Provenance:
         if self.own_parser:
             message = f"The index was made with {self}. Name the parser, or pass that model."
             raise InputError(message, index)
-        if not (self.folder or self.fast or self.settings):
-            return as_model(None)
         try:
-            model = load(self.folder, fast=bool(self.fast))
+            model = _as_saved(self.folder, bool(self.fast))
         except InputError as error:
             if as_model(None).fingerprint == self.fingerprint:  # It was a copy of the default.
                 return as_model(None)
@@ -78,7 +77,7 @@ class Provenance:
                 f"If it has moved, name its new folder. Or {REENCODE}",
                 index,
             ) from error
-        return model.with_settings(**self.settings)
+        return model.with_settings(**self.settings) if self.settings else model
 
     def derives_like(self, other: "Provenance") -> bool:
         return self.has_vectors_of(other) and self.derived_version == other.derived_version
@@ -119,6 +118,16 @@ class Provenance:
 def new_generation(db: Connection) -> None:
     """Tell every cache that these are not the vectors that it holds."""
     set_about(db, generation=uuid.uuid4().hex)
+
+
+def _as_saved(folder: StrPath | None, fast: bool) -> Model:
+    """Indexes share one copy of each bundled model."""
+    return _fast_model() if fast and folder is None else as_model(folder)
+
+
+@cache
+def _fast_model() -> Model:
+    return load(fast=True)
 
 
 def _changes(old: Any, new: Any) -> Any:

@@ -16,8 +16,9 @@ from rolevec.search.vocabulary import Vocabulary
 from rolevec.syntax.parse import Parse
 
 ROLES = ("agent", "patient", "recipient")
-# Below this cosine, two words are not taken for each other. Unrelated verbs lie nearer than nouns.
-LEAST_FIT = {"NOUN": 0.2, "VERB": 0.3}
+# Below this cosine, two words are not taken for each other. Those for a model with a network come
+# from `benchmarks.role_search --tune`. Static models keep those that they were released with.
+LEAST_FIT = {"network": {"NOUN": 0.25, "VERB": 0.25}, "static": {"NOUN": 0.2, "VERB": 0.3}}
 # Clauses are fetched in rounds, each with words that fit less well, until there are enough hits.
 ROUNDS = (1.0, 0.7, 0.5, 0.0)
 StoredLink = tuple[int, str, str, str]  # The verb's place, the role, the noun's lemma, the verb's
@@ -136,7 +137,8 @@ class _Wanted:
             warn(f"The word {self._lemma!r:.40} is unknown, so the words near it are a guess.")
         vector = unit(found.vectors)[0]
         itself = [self._lemma, str(text).strip().lower()]
-        near = vocabularies[self._pos].near(db, vector, LEAST_FIT[self._pos])
+        least = LEAST_FIT["network" if model.has_network else "static"][self._pos]
+        near = vocabularies[self._pos].near(db, vector, least)
         self.fits = near | dict.fromkeys(itself, 1.0)
         self._opposites = dict.fromkeys(itself, False)
 
