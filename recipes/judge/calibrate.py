@@ -1,0 +1,59 @@
+"""Turn the network's log odds into probabilities, and set the threshold, on held-out pairs."""
+
+import numpy as np
+from scipy.special import expit, logit
+from sklearn.linear_model import LogisticRegression
+
+import rolevec
+from recipes.judge.examples import Example
+from rolevec.arrays import Array
+
+MOST_WRONGLY_ACCEPTED = 0.03
+
+
+def calibration(examples: list[Example]) -> tuple[float, float]:
+    """The slope and the shift that the bundled network's log odds need. It prints how they do.
+
+    They are fitted on the pairs that the rules leave open, since the network sees no others.
+    """
+    verdicts = rolevec.load(fast=True).judge_all([(e.a, e.b) for e in examples], workers=1)
+    probabilities = np.array([verdict.probability for verdict in verdicts])
+    targets = np.array([example.target for example in examples])
+    is_open = (probabilities > 0) & (probabilities < 1)
+    scores = logit(probabilities[is_open])
+    slope, shift = platt(scores, targets[is_open])
+    probabilities[is_open] = expit(slope * scores + shift)
+    print(f"Slope {slope:.3f} and shift {shift:.3f}, from {is_open.sum():,} open pairs.")
+    print_bands(probabilities[is_open], targets[is_open])
+    print_threshold(probabilities[targets >= 0.5], probabilities[targets < 0.5])
+    return slope, shift
+
+
+def platt(scores: Array, targets: Array) -> tuple[float, float]:
+    # A soft target is a pair that is the same and one that differs, each with its weight.
+    fitted = LogisticRegression(C=1e6).fit(
+        np.tile(scores, 2)[:, None],
+        np.repeat([1, 0], len(scores)),
+        sample_weight=np.concatenate([targets, 1 - targets]),
+    )
+    return float(fitted.coef_[0, 0]), float(fitted.intercept_[0])
+
+
+def print_bands(probabilities: Array, targets: Array) -> None:
+    bands = np.digitize(probabilities, [0.2, 0.4, 0.6, 0.8])
+    for band in np.unique(bands):
+        inside = bands == band
+        said, found = probabilities[inside].mean(), targets[inside].mean()
+        print(f"{inside.sum():6,} pairs: mean probability {said:.2f}, mean target {found:.2f}")
+
+
+def print_threshold(same: Array, different: Array) -> None:
+    """The least, from 0.5, at which the judge lets few of the differing pairs through."""
+    for threshold in np.arange(10, 21) / 20:
+        rightly, wrongly = np.mean(same >= threshold), np.mean(different >= threshold)
+        print(
+            f"At {threshold}, it accepts {rightly:.1%} of the same and {wrongly:.1%} of the rest."
+        )
+        if wrongly <= MOST_WRONGLY_ACCEPTED:
+            print(f"Set THRESHOLD in judging/verdict.py to {threshold}.")
+            return
