@@ -23,7 +23,7 @@ PAGE = Path(__file__).parents[1] / "docs/diff.md"
 DOCUMENTS = 60
 EDITS = ["changed"] * 4 + ["reworded"] * 4 + ["added", "removed"] * 2 + ["moved", "split", "joined"]
 FEWEST_SENTENCES, MOST_SENTENCES = 40, 200
-WORDS, TIMED_EDITS = 10_000, 20
+WORDS, TIMED_EDITS, TIMES = 10_000, 20, 10
 ALTERING = {"changed", "added", "removed"}
 
 # For each planted kind: its row, what counts, and the target
@@ -116,42 +116,46 @@ def condaqa(model: rolevec.Model, options: argparse.Namespace) -> str:
 
 
 def speed(model: rolevec.Model, options: argparse.Namespace) -> str:
+    """The long documents are the ten short ones end to end, so that the ratios are of like work."""
     planter, words = Planter(options.shared, options.seed), round(WORDS * options.share)
+    kinds = (EDITS * 2)[:TIMED_EDITS]
+    texts = [planter.running_text(0, words=words) for _ in range(TIMES)]
+    edited = [planter.planted(text, kinds, "wrapped") for text in texts]
+    unrelated = [planter.planted(planter.running_text(2, words=words), [], "plain") for _ in texts]
+    olds = [document.old for document in edited]
 
-    def edited(words: int, edits: int, source: int = 0) -> Planted:
-        kinds = (EDITS * edits)[:edits]
-        return planter.planted(planter.running_text(source, words=words), kinds, "wrapped")
+    def diffing(news: list[str]) -> tuple[float, float]:
+        """The mean time of a short pair, and that of the long one."""
+        short = _diff_seconds(olds, news, options.fast) / TIMES
+        return short, _diff_seconds(["".join(olds)], ["".join(news)], options.fast)
 
-    def diffing(old: str, new: str, runs: int = 1) -> float:
-        return _seconds(partial(rolevec.diff, old, new, model=model), runs)
-
-    short, long = edited(words, TIMED_EDITS), edited(10 * words, 10 * TIMED_EDITS)
-    other, long_other = edited(words, 0, source=2), edited(10 * words, 0, source=2)
-    sentences = [edit.old for edit in short.edits if edit.old]
-    singly = _seconds(partial(MiniLM(batch_size=1).encode, sentences), runs=3)
-    batched = _seconds(partial(MiniLM().encode, sentences), runs=3)
-    few, many = diffing(short.old, short.new, runs=3), diffing(long.old, long.new)
-    apart, far_apart = diffing(short.old, other.old, 2), diffing(long.old, long_other.old)
+    few, many = diffing([document.new for document in edited])
+    apart, far_apart = diffing([document.new for document in unrelated])
+    sentences = [edit.old for document in edited for edit in document.edits if edit.old]
+    peer = _seconds(partial(MiniLM(batch_size=1).encode, sentences)) / TIMES
     table = [
-        [f"MiniLM int8 embeds {words:,} words, sentence by sentence", singly, "", ""],
-        ["The same, in batches of 32", batched, "", ""],
-        [f"{words:,} words, {TIMED_EDITS} edits", few, f"{few / singly:.2f} of MiniLM's", "1"],
+        [f"MiniLM int8 embeds {words:,} words, sentence by sentence", peer, "", ""],
+        [f"{words:,} words, {TIMED_EDITS} edits", few, f"{few / peer:.2f} of MiniLM's", "1"],
         ["Ten times the words and edits", many, f"{many / few:.1f} of the row above", "12"],
-        [f"{words:,} words, nothing in common", apart, f"{apart / singly:.2f} of MiniLM's", ""],
+        [f"{words:,} words, nothing in common", apart, f"{apart / peer:.2f} of MiniLM's", ""],
         ["Ten times the words", far_apart, f"{far_apart / apart:.1f} of the row above", "12"],
     ]
     lines = [[name, f"{seconds:.2f}", *rest] for name, seconds, *rest in table]
     return markdown(["", "CPU seconds", "Ratio", "Target, at most"], lines)
 
 
-def _seconds(job: Callable[[], object], runs: int) -> float:
-    """The best of some runs, since the first loads the networks."""
-    times = []
-    for _ in range(runs):
-        start = time.process_time()
-        job()
-        times.append(time.process_time() - start)
-    return min(times)
+def _diff_seconds(olds: list[str], news: list[str], fast: bool) -> float:
+    """With a model that has loaded its networks, but remembers none of these words."""
+    model = rolevec.load(fast=fast)
+    rolevec.diff("Hi. The sofa is huge. Stop.", "Hi. What a big couch! Stop.", model=model)
+    pairs = zip(olds, news, strict=True)
+    return sum(_seconds(partial(rolevec.diff, old, new, model=model)) for old, new in pairs)
+
+
+def _seconds(job: Callable[[], object]) -> float:
+    start = time.process_time()
+    job()
+    return time.process_time() - start
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ import pytest
 
 import rolevec
 from rolevec.documents.document import MAX_CHARACTERS
-from rolevec.model import Model
+from rolevec.syntax.tokeniser import Tokeniser
 from rolevec.testing import assert_same_meaning
 
 RENT, KEYS = "The tenant pays the rent each month.", "The landlord keeps two keys."
@@ -142,16 +142,16 @@ def test_empty_documents(diff):
 
 
 def test_unchanged_sentences_are_never_parsed_or_judged(diff, monkeypatch):
-    seen, parse_all = [], Model.parse_all
+    seen, cut = set(), Tokeniser.cut
 
     def spy(self, texts):
-        seen.extend(texts)
-        return parse_all(self, texts)
+        seen.update(texts)
+        return cut(self, texts)
 
-    monkeypatch.setattr(Model, "parse_all", spy)
+    monkeypatch.setattr(Tokeniser, "cut", spy)
     edited = KEYS.replace("two", "six")
     diff(lines(RENT, KEYS, LAW, RENT), lines(f"{RENT} {edited}", "", LAW[:17], LAW[18:], RENT))
-    assert set(map(str, seen)) == {KEYS, edited}
+    assert seen == {KEYS, edited}
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -46,19 +48,18 @@ def diff(
 
     if str(old) == str(new) == "-":
         raise InputError("Only one document can come from standard input. Name the other's file.")
-    report = compare.diff(
-        read_document(old, encoding),
-        read_document(new, encoding),
-        model=open_model(model, None, fast=fast),
-        threshold=threshold,
-        names=(os.fspath(old), os.fspath(new)),
-    )
+    as_json = wants_json(out, as_json)
+    texts = read_document(old, encoding), read_document(new, encoding)
+    names = os.fspath(old), os.fspath(new)
+    opened = open_model(model, None, fast=fast)
+    with Console(stderr=True).status("Comparing") if sys.stderr.isatty() else nullcontext():
+        report = compare.diff(*texts, model=opened, threshold=threshold, names=names)
     if html:
         with destination(html) as file:
             print(report.to_html(), file=file)
     if out or str(html) != "-":  # Standard output holds the page, or the rest, but not both.
         with destination(out) as file:
-            if wants_json(out, as_json):
+            if as_json:
                 print(to_json(report.to_dict()), file=file)
             else:
                 console = Console(file=file)

@@ -112,8 +112,14 @@ class Comparison(NamedTuple):
             return not (above.change or row.change)
         if above.change.kind != row.change.kind or row.change.kind in ("changed", "reworded"):
             return False
-        unit = self.new.units[row.pair.new[0]] if row.pair.new else self.old.units[row.pair.old[0]]
-        if unit.kind == "heading" and unit.opens_block:
+        document = self.new if row.pair.new else self.old
+        position = (row.pair.new or row.pair.old)[0]
+        unit, follows_heading = (
+            document.units[position],
+            document.units[position - 1].kind == "heading",
+        )
+        opens_part = unit.opens_block and (unit.kind == "heading" or unit.prefix[:1].isdecimal())
+        if opens_part and not follows_heading:
             return False
         sides = (above.pair.old, row.pair.old), (above.pair.new, row.pair.new)
         return all(first[-1] + 1 == second[0] for first, second in sides if first)

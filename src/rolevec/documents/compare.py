@@ -18,7 +18,7 @@ from rolevec.documents.references import Renumbering
 from rolevec.documents.report import Report
 from rolevec.errors import InputError, StrPath
 from rolevec.explanation.marks import Span, differing
-from rolevec.judging.verdict import Verdict
+from rolevec.judging.verdict import Verdict, checked_threshold
 from rolevec.model import BATCH, Model, as_model
 from rolevec.parallel import batched
 from rolevec.syntax.parse import Parse
@@ -50,12 +50,13 @@ def diff(
             cause = f"A document must be a string, but this is of the type {type(text).__name__}."
             raise InputError(f"{cause} Read the file first, or use the command rolevec diff.", name)
         check_size(text, name)
+    threshold = checked_threshold(threshold)
     comparer = _Comparer(Document(old), Document(new), as_model(model), threshold)
     return Report(comparer.comparison(), names)
 
 
 class _Comparer:
-    def __init__(self, old: Document, new: Document, model: Model, threshold: float | None) -> None:
+    def __init__(self, old: Document, new: Document, model: Model, threshold: float) -> None:
         self._old, self._new, self._model, self._threshold = old, new, model, threshold
         self._parses: dict[str, Parse] = {}  # The pairing and the judge need some of the same.
 
@@ -64,7 +65,7 @@ class _Comparer:
         renumbering = Renumbering(self._old, self._new, pairs)
         questions = {pair: list(self._questions(pair, renumbering)) for pair in pairs}
         verdicts = self._judge([question for asked in questions.values() for question in asked])
-        reasons = misplaced(self._old, self._new, pairs, self._parse)
+        reasons = misplaced(self._old, self._new, pairs, self._model.parse_all)
         rows = []
         for pair, asked in questions.items():
             change = self._change(pair, [(question, next(verdicts)) for question in asked])
@@ -74,22 +75,18 @@ class _Comparer:
             rows.append(Row(pair, change))
         return Comparison(self._old, self._new, rows)
 
-    def _parse(self, texts: list[str]) -> list[Parse]:
-        missing = [text for text in dict.fromkeys(texts) if text not in self._parses]
-        self._parses.update(zip(missing, self._model.parse_all(missing), strict=True))
-        return [self._parses[text] for text in texts]
-
     def _encode(self, texts: list[str]) -> Array:
-        return np.vstack(
-            [
-                self._model.analyse(batch).vectors
-                for batch in batched(self._parse(texts), BATCH, lambda parse: len(parse.text))
-            ]
-        )
+        vectors = []
+        for batch in batched(texts, BATCH, len):
+            analysis = self._model.analyse(batch)
+            vectors.append(analysis.vectors)
+            if len(texts) <= BATCH:  # A whole book's parses would take much memory.
+                self._parses.update(zip(batch, analysis.parses, strict=True))
+        return np.vstack(vectors)
 
     def _judge(self, questions: list[Question]) -> Iterator[Verdict]:
-        parses = self._parse([excerpt.text for question in questions for excerpt in question])
-        pairs = zip(parses[::2], parses[1::2], strict=True)
+        known = self._parses.get
+        pairs = [(known(old.text, old.text), known(new.text, new.text)) for old, new in questions]
         return self._model.judge_all(pairs, threshold=self._threshold)
 
     def _questions(self, pair: Pair, renumbering: Renumbering) -> Iterator[Question]:

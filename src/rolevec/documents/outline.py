@@ -10,7 +10,7 @@ from rolevec.documents.labels import Label
 
 WORDS_IN_HEADING = 10  # At most, where no Markdown marks it. One in capitals may have twice that.
 
-ITEM_ENDING = re.compile(r"(?:[.,;]|[,;]? (?P<joiner>and/or|and|or))$")
+ITEM_ENDING = re.compile(r"(?:[.,;]|[,;]? (?P<joiner>and/or|and|or),?)$")
 _PUNCTUATED = re.compile(r"""(?:[.,;:!?]["'”’)\]]*|\band|\bor)$""")
 _FULL_SENTENCE = re.compile(r"""[.!?]["'”’)\]]*$""")
 _FIELD = re.compile(r"[^A-Z]: ")  # As in "Name: Ana", but not in "ANNEX: Prices"

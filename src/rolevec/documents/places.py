@@ -19,7 +19,7 @@ _ANNOUNCES_STEPS = re.compile(
 )
 _OPENING_PHRASE = re.compile(r"(?:If|When|Once|After|Before|To|In|On|For|From)\b[^,]*, ")
 
-Parser = Callable[[list[str]], list[Parse]]
+Parser = Callable[[list[str]], Iterator[Parse]]
 
 
 def misplaced(
