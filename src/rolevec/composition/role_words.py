@@ -47,8 +47,7 @@ class StaticWords:
     """A word has one vector. Its symbol is that of its lemma, under a fixed random rotation."""
 
     def __init__(self, lexicon: Lexicon, language: Language, settings: RolesSettings) -> None:
-        self._lexicon, self._language, self._settings = lexicon, language, settings
-        self._cached_lexicon = _CachedLexicon(lexicon)
+        self._lexicon, self._language, self._settings = _CachedLexicon(lexicon), language, settings
         self._cached_symbols = RowCache(self._symbols, settings.link_dim)
         self._rotation = rotation(lexicon.dim, settings.link_dim, settings.seed)
         self.name = lexicon.name
@@ -56,7 +55,7 @@ class StaticWords:
         self.any_head = hashed("any head", settings.link_dim) * np.float32(settings.any_head)
 
     def read(self, parses: Sequence[Parse]) -> RoleWords:
-        words = Words(parses, self._cached_lexicon)
+        words = Words(parses, self._lexicon)
         symbols, class_weights = self._cached_symbols(words.keys)
         weights = (words.entries.weights * class_weights)[words.ids]
         guesses = words.guesses(weights)

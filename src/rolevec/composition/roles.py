@@ -27,7 +27,7 @@ BLOCK = 200  # Links that are multiplied at a time, so that they stay in the pro
 
 
 class Roles(Composition):
-    batch_size = 250
+    batch_size = 500
 
     def __init__(self, source: WordSource, language: Language, settings: RolesSettings) -> None:
         self.source, self.settings = source, settings

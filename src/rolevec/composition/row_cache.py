@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable, Sequence
+from itertools import filterfalse
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -13,7 +14,7 @@ NUMBERS = 5_000_000  # in one cache. Memory is only taken as it fills, and a ful
 
 
 class RowCache(Generic[K]):
-    """Stands in for `compute`, which gives some arrays with one row for each of its distinct keys.
+    """Stands in for `compute`, which gives some arrays with one row for each of its keys.
 
     >>> lengths = RowCache(lambda words: [np.array([len(word) for word in words])], width=1)
     >>> lengths(["a", "dog"]), lengths(["dog", "bird"])
@@ -30,9 +31,9 @@ class RowCache(Generic[K]):
         if not 0 < len(keys) <= self._capacity:
             return self._compute(keys)
         with self._lock:
-            new = [key for key in keys if key not in self._rows]
+            new = list(dict.fromkeys(filterfalse(self._rows.__contains__, keys)))
             if len(self._rows) + len(new) > self._capacity:
-                self._rows, new = {}, list(keys)
+                self._rows, new = {}, list(dict.fromkeys(keys))
             if new:
                 self._add(new)
             rows = np.fromiter(map(self._rows.__getitem__, keys), np.intp, len(keys))

@@ -3,6 +3,8 @@
 Both views of a Parse, the links and the derivation, are read off this.
 """
 
+from itertools import compress
+
 from rolevec.syntax.attachments import mend_attachments, mend_pseudo_clefts
 from rolevec.syntax.language import Language
 from rolevec.syntax.phrases import Phrases
@@ -32,16 +34,17 @@ class Clauses(Phrases):
             mend_attachments(self)
         if "relcl" in self.labels and "cop" in self.labels:
             mend_pseudo_clefts(self)
+        clausal = compress(range(len(self.heads)), map(_CLAUSAL.__contains__, self.labels))
+        has_clause = {self.heads[word] for word in clausal if self.heads[word] != word}
+        has_phrase = set(map(self.heads.__getitem__, self.markers))
         for word in self.order:
-            if self.pos[word] == "VERB":
+            if self.pos[word] == "VERB" or word in has_clause:
                 self._read_predicate(word)
-            elif self.children[word]:
-                if any(self.labels[child] in _CLAUSAL for child in self.children[word]):
-                    self._read_predicate(word)
-                elif self.pos[word] == "NOUN" and len(self.children[word]) > 1:
-                    self._read_event(word)
+            elif word in has_phrase and self.pos[word] == "NOUN" and len(self.children[word]) > 1:
+                self._read_event(word)
         for word in self.subject_roles:
-            self._read_gap(word)
+            if self.heads[word] != word:
+                self._read_gap(word)
 
     @property
     def passives(self) -> tuple[int, ...]:
@@ -106,8 +109,7 @@ class Clauses(Phrases):
         """ "The bank's purchase of the broker" and "the purchase of the broker by the bank"."""
         marked = {self.markers[c]: c for c in self.children[noun] if c in self.markers}
         patients = [marked[marker] for marker in marked if marker in self.language.genitives]
-        bare = [c for c in self.children[noun] if c not in self.markers]
-        agents = [word for word in (*marked.values(), *bare) if self.names_agent(word)]
+        agents = [word for word in marked.values() if self.names_agent(word)]
         owners = self.below(noun, "possessor")
         agents, patients = (agents, patients or owners) if agents else (owners, patients)
         if agents and patients and self.language.is_event(self.lemmas[noun]):

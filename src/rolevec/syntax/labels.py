@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import compress
 
 from rolevec.errors import InputError, StrPath
 from rolevec.syntax.tree import Tree, family
@@ -51,18 +52,23 @@ _FOREIGN = {
 _ALSO_CONLL_2008 = {"NMOD", "AMOD", "OBJ", "CONJ", "NAME", "OPRD", "PRT"}  # with other meanings
 _LEFT_OVER = {"prep": "advmod", "pobj": "obj", "pcomp": "ccomp", "dative": "iobj"}
 _LEFT_OVER |= {"attr": "xcomp", "acomp": "xcomp"}
+_OBJECTS = frozenset({"pobj", "pcomp"})
 _NEEDS_WORK = frozenset(_LEFT_OVER)
 
 
-@lru_cache(maxsize=1024)
 def known_label(label: str) -> str | None:
     label = label.lower()
     base = label.partition(":")[0]
     return _RENAMED.get(label) or (base if base in _UNIVERSAL else None)
 
 
+@lru_cache(maxsize=1024)
+def _plain_label(label: str) -> str:
+    return known_label(label) or "dep"
+
+
 def is_auxiliary(label: str) -> bool:
-    return known_label(label) in ("aux", "auxpass")
+    return _plain_label(label) in ("aux", "auxpass")
 
 
 def check_labels(labels: Iterable[str], path: StrPath | None = None) -> None:
@@ -84,72 +90,71 @@ def check_labels(labels: Iterable[str], path: StrPath | None = None) -> None:
 
 def content_heads(tree: Tree, copulas: frozenset[str]) -> tuple[list[int], list[str]]:
     """Heads and labels in which a preposition hangs from its noun, a copula from its predicate."""
-    heads, labels = tree.heads[:], [known_label(label) or "dep" for label in tree.labels]
+    heads, labels = tree.heads[:], list(map(_plain_label, tree.labels))
     if _NEEDS_WORK.isdisjoint(labels):
         return heads, labels
     children, order = family(heads)
-    shape = heads, labels, children
-    for word in reversed(order):
-        if not children[word]:
-            continue
-        below = {labels[child]: child for child in reversed(children[word])}
-        if tree.tokens.lemmas[word] in copulas:
-            _lower_copula(word, below, *shape)
-        elif "pobj" in below or "pcomp" in below or labels[word] in ("prep", "agent"):
-            _lower_preposition(word, below, *shape)
-    return heads, [_LEFT_OVER.get(label, label) for label in labels]
+    shape = _Shape(heads, labels, children)
+    lemmas = tree.tokens.lemmas
+    with_object = set(compress(heads, map(_OBJECTS.__contains__, labels)))
+    for word in filter(children.__getitem__, reversed(order)):
+        if lemmas[word] in copulas:
+            shape.lower_copula(word)
+        elif word in with_object or labels[word] in ("prep", "agent"):
+            shape.lower_preposition(word)
+    return heads, list(map(_LEFT_OVER.get, labels, labels))
 
 
-def _lower_preposition(
-    word: int, below: dict[str, int], heads: list[int], labels: list[str], children: list[list[int]]
-) -> None:
-    # In "out of the house", the inner phrase has become an `obl` of the outer preposition.
-    noun = below.get("pobj", below.get("pcomp", below.get("obl")))
-    if noun is None:
-        return
-    clause = labels[noun] == "pcomp"
-    _promote(noun, word, "mark" if clause else "case", heads, labels, children)
-    if labels[noun] in ("prep", "dative", "pcomp", "advmod"):
-        labels[noun] = "advcl" if clause else "obl"
-    # In "from A to B", the second phrase is a sister of the first.
-    sister, head = below.get("obl", noun), heads[noun]
-    if sister != noun and head != noun:
-        children[noun].remove(sister)
-        children[head].append(sister)
-        heads[sister] = head
+class _Shape:
+    """A tree with spaCy's English labels, which is changed in place from its leaves upwards."""
 
+    def __init__(self, heads: list[int], labels: list[str], children: list[list[int]]) -> None:
+        self.heads, self.labels, self.children = heads, labels, children
 
-def _lower_copula(
-    word: int, below: dict[str, int], heads: list[int], labels: list[str], children: list[list[int]]
-) -> None:
-    if "expl" in below:
-        if "attr" in below:
-            labels[below["attr"]] = "nsubj"
-        return
-    predicate = below.get("acomp", below.get("attr"))
-    if predicate is None:
-        phrases = [child for child in children[word] if labels[child] == "obl" and child > word]
-        predicate = min(phrases, default=None)
-    if predicate is not None:
-        _promote(predicate, word, "cop", heads, labels, children)
+    def lower_preposition(self, word: int) -> None:
+        labels, below = self.labels, self._below(word)
+        # In "out of the house", the inner phrase has become an `obl` of the outer preposition.
+        noun = below.get("pobj", below.get("pcomp", below.get("obl")))
+        if noun is None or (labels[noun] == "obl" and labels[word] not in ("prep", "agent")):
+            return
+        is_clause = labels[noun] == "pcomp"
+        self._promote(noun, word, "mark" if is_clause else "case")
+        if labels[noun] in ("prep", "dative", "pcomp", "advmod"):
+            labels[noun] = "advcl" if is_clause else "obl"
+        # In "from A to B", the second phrase is a sister of the first.
+        sister, head = below.get("obl", noun), self.heads[noun]
+        if sister != noun and head != noun:
+            self.children[noun].remove(sister)
+            self.children[head].append(sister)
+            self.heads[sister] = head
 
+    def lower_copula(self, word: int) -> None:
+        labels, below = self.labels, self._below(word)
+        if "expl" in below:
+            if "attr" in below:
+                labels[below["attr"]] = "nsubj"
+            return
+        predicate = below.get("acomp", below.get("attr"))
+        if predicate is None:
+            phrases = [c for c in self.children[word] if labels[c] == "obl" and c > word]
+            predicate = min(phrases, default=None)
+        if predicate is not None:
+            self._promote(predicate, word, "cop")
 
-def _promote(
-    child: int,
-    word: int,
-    label: str,
-    heads: list[int],
-    labels: list[str],
-    children: list[list[int]],
-) -> None:
-    """Put `child` in the place of its head `word`, which now hangs from it under `label`."""
-    head = heads[word]
-    if head != word:
-        children[head][children[head].index(word)] = child
-    adopted = [other for other in children[word] if other != child] + [word]
-    for other in adopted:
-        heads[other] = child
-    children[child] += adopted
-    children[word] = []
-    heads[child] = child if head == word else head
-    labels[child], labels[word] = labels[word], label
+    def _below(self, word: int) -> dict[str, int]:
+        """A word's first child under each label."""
+        return {self.labels[child]: child for child in reversed(self.children[word])}
+
+    def _promote(self, child: int, word: int, label: str) -> None:
+        """Put `child` in the place of its head `word`, which now hangs from it under `label`."""
+        heads, children, head = self.heads, self.children, self.heads[word]
+        if head != word:
+            children[head][children[head].index(word)] = child
+        adopted = [*children[word], word]
+        adopted.remove(child)
+        for other in adopted:
+            heads[other] = child
+        children[child] += adopted
+        children[word] = []
+        heads[child] = child if head == word else head
+        self.labels[child], self.labels[word] = self.labels[word], label

@@ -1,6 +1,9 @@
 """The graph of who does what to whom, with shared and missing arguments filled in."""
 
+from itertools import compress
+
 from rolevec.syntax.clauses import ARGUMENTS, Clauses
+from rolevec.syntax.phrases import SUBJECTS
 from rolevec.syntax.tree import DENIED, Arc
 
 __all__ = ["MAX_SHARED", "Arc", "controlling_objects", "links"]
@@ -13,50 +16,58 @@ _ROLES = {
 }
 _UNMARKED = {"modifier": "modifier", "other": "other"}
 _UNMARKED |= dict.fromkeys(("clause", "adverbial", "relative"), "clause")
+_LINKED = _ROLES | _UNMARKED
 _SHARED = frozenset((*ARGUMENTS, "modifier", "possessor"))
 MAX_SHARED = 20  # Lists of subjects times lists of verbs would otherwise grow quadratically.
 
 
 def links(clauses: Clauses) -> list[Arc]:
-    functions, heads, markers = clauses.functions, clauses.heads, clauses.markers
     conjuncts = _conjuncts(clauses)
-    subjects = _subjects(clauses, conjuncts)
-    arcs: list[Arc] = []
-    for word, function in enumerate(functions):
-        if word in clauses.gaps or clauses.labels[word] in ("nsubj", "nsubjpass", "csubj"):
-            continue
-        role = _ROLES.get(function)
-        if role is None and function in _UNMARKED:
-            role = markers.get(word, _UNMARKED[function])
-            if role in clauses.language.relative_pronouns:
-                role = _UNMARKED[function]
-        if role is None:
-            continue
-        head = heads[word]
-        arcs.append((head, role, clauses.referents.get(word, word)))
-        if word in conjuncts and function in _SHARED:
-            for other in conjuncts[word]:
-                arcs.append((head, role if role in _ROLES else markers.get(other, role), other))
-    if "outer" in functions:  # "The problem is that dogs bark"
-        arcs += [(word, "clause", heads[word]) for word, f in enumerate(functions) if f == "outer"]
+    arcs = _dependent_arcs(clauses, conjuncts)
+    if "outer" in clauses.functions:  # "The problem is that dogs bark"
+        outer = [word for word, function in enumerate(clauses.functions) if function == "outer"]
+        arcs += [(word, "clause", clauses.heads[word]) for word in outer]
     if DENIED in "".join(clauses.forms):
         arcs += [(w, "negation", w) for w, form in enumerate(clauses.forms) if DENIED in form]
-    for predicate, nouns in subjects.items():
-        arcs += _subject_arcs(clauses, predicate, nouns, conjuncts)
+    for predicate, nouns in _subjects(clauses, conjuncts).items():
+        if nouns:
+            arcs += _subject_arcs(clauses, predicate, nouns, conjuncts)
     for clause, (verb, role) in clauses.gaps.items():
         if role == "patient" and clauses.subject_roles.get(verb) == "agent":
-            arcs.append((verb, role, heads[clause]))
-    if "ADP" in clauses.pos:
+            arcs.append((verb, role, clauses.heads[clause]))
+    if "advmod" in clauses.labels or "obl" in clauses.labels:
         arcs = _reunited(clauses, arcs)
-    return list(dict.fromkeys(arcs + _shared_objects(clauses, conjuncts)))
+    if conjuncts:
+        arcs += _shared_objects(clauses, conjuncts)
+    return list(dict.fromkeys(arcs))
+
+
+def _dependent_arcs(clauses: Clauses, conjuncts: dict[int, list[int]]) -> list[Arc]:
+    """A link from each word's head, but for subjects and for clauses that have a gap."""
+    heads, labels, markers, gaps = clauses.heads, clauses.labels, clauses.markers, clauses.gaps
+    arcs: list[Arc] = []
+    for word, function in enumerate(clauses.functions):
+        if function not in _LINKED or word in gaps or labels[word] in SUBJECTS:
+            continue
+        role = _LINKED[function]
+        if word in markers and function in _UNMARKED:
+            is_bare = markers[word] in clauses.language.relative_pronouns
+            role = role if is_bare else markers[word]
+        arcs.append((heads[word], role, clauses.referents.get(word, word)))
+        if word in conjuncts and function in _SHARED:
+            for other in conjuncts[word]:
+                arcs.append(
+                    (heads[word], role if role in _ROLES else markers.get(other, role), other)
+                )
+    return arcs
 
 
 def _reunited(clauses: Clauses, arcs: list[Arc]) -> list[Arc]:
     """In "Bo was laughed at" and "the house we live in", the patient is the preposition's noun."""
     heads, labels = clauses.heads, clauses.labels
     stranded: dict[int, int] = {}  # For a verb, the first preposition after it that has no noun
-    for word, pos in enumerate(clauses.pos):
-        if pos == "ADP" and labels[word] in ("advmod", "obl") and word > heads[word]:
+    for word in compress(range(len(heads)), map("ADP".__eq__, clauses.pos)):
+        if labels[word] in ("advmod", "obl") and word > heads[word]:
             stranded.setdefault(heads[word], word)
     if not stranded:
         return arcs
@@ -87,15 +98,17 @@ def _conjuncts(clauses: Clauses) -> dict[int, list[int]]:
 
 def _subjects(clauses: Clauses, conjuncts: dict[int, list[int]]) -> dict[int, list[int]]:
     """The subjects of each predicate: its own, or those that it takes from above."""
+    labels, functions = clauses.labels, clauses.functions
     subjects: dict[int, list[int]] = {}
     for predicate, role in clauses.subject_roles.items():
-        head, function = clauses.heads[predicate], clauses.functions[predicate]
-        if own := [
-            s
-            for s in clauses.subjects(predicate)
-            if clauses.functions[s] not in ("empty", "relative")
-        ]:
-            nouns = _with_conjuncts([clauses.referents.get(noun, noun) for noun in own], conjuncts)
+        head, function = clauses.heads[predicate], functions[predicate]
+        own = [
+            clauses.referents.get(child, child)
+            for child in clauses.children[predicate]
+            if labels[child] in SUBJECTS and functions[child] not in ("empty", "relative")
+        ]
+        if own:
+            nouns = _with_conjuncts(own, conjuncts)
         elif clauses.gaps.get(predicate) == (predicate, role):
             nouns = [head]
         elif function == "control" and (objects := controlling_objects(clauses, head)):
@@ -118,6 +131,8 @@ def controlling_objects(clauses: Clauses, verb: int) -> list[int]:
 
 
 def _with_conjuncts(nouns: list[int], conjuncts: dict[int, list[int]]) -> list[int]:
+    if not conjuncts:
+        return nouns
     return nouns + [other for noun in nouns for other in conjuncts.get(noun, ())]
 
 

@@ -1,7 +1,7 @@
 """Which predicates a text denies, whatever front end found its links."""
 
 from rolevec.syntax.language import Language
-from rolevec.syntax.tree import NEGATIVE, Arc, Tokens
+from rolevec.syntax.tree import DENIED, NEGATIVE, Arc, Tokens
 
 
 def negated(
@@ -9,6 +9,11 @@ def negated(
 ) -> frozenset[int]:
     """The words that are denied: directly, by "no" on an argument, or by "fail to"."""
     lemmas = tokens.lemmas
+    none_listed = language.negations.isdisjoint(lemmas) and language.negative_verbs.isdisjoint(
+        lemmas
+    )
+    if none_listed and NEGATIVE not in (features := "".join(forms)) and DENIED not in features:
+        return frozenset()
     marked = {head for head, role, _ in arcs if role == "negation"}
     nouns = {word for word in marked if tokens.pos[word] not in ("VERB", "ADJ")}
     denied = marked - nouns

@@ -2,8 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, pairwise
-from operator import itemgetter
+from itertools import accumulate, chain, pairwise, starmap
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,7 @@ from rolevec.syntax.morphology import Lemmatiser, label_class, part_of_speech
 from rolevec.syntax.tokeniser import CACHED_TOKENS, STRAIGHT_QUOTES, Tokeniser
 from rolevec.syntax.tree import Tokens, Tree, form_of, joined, normal_form
 
-BATCH_TOKENS = 3_000  # The activations of a batch stay in the processor's cache.
+BATCH_TOKENS = 6_000  # Fewer take more steps in all, and more outgrow the processor's cache.
 
 
 class Network:
@@ -84,10 +83,10 @@ class Network:
         keys = (rows * len(self._tags) + tags) * len(self._classes) + self._class_of[numbers]
         known = self._readings.get
         read = [known(key) or self._read(key) for key in keys.tolist()]
-        texts, spaces, lemmas, pos, forms = (list(map(itemgetter(i), read)) for i in range(5))
-        for a, b in pairwise(accumulate(sizes.tolist(), initial=0)):
-            tokens = Tokens(texts[a:b], spaces[a:b], lemmas[a:b], pos[a:b])
-            tree = Tree(tokens, forms[a:b], heads[a:b], labels[a:b])
+        texts, spaces, lemmas, pos, forms = map(list, zip(*read, strict=True))
+        for words in starmap(slice, pairwise(accumulate(sizes.tolist(), initial=0))):
+            tokens = Tokens(texts[words], spaces[words], lemmas[words], pos[words])
+            tree = Tree(tokens, forms[words], heads[words], labels[words])
             if "||" in "".join(tree.labels):
                 deprojectivise(tree.heads, tree.labels)
             yield tree

@@ -1,5 +1,7 @@
 """What each word does for its head, as far as the word and its label alone can tell."""
 
+from itertools import repeat
+
 from rolevec.syntax.labels import content_heads
 from rolevec.syntax.language import Language
 from rolevec.syntax.tree import NEGATIVE, NOMINAL, Tree, family
@@ -25,6 +27,8 @@ _FUNCTIONS = {
     "advcl": "adverbial",
     "conj": "conjunct",
 }
+SUBJECTS = frozenset(label for label in _FUNCTIONS if _FUNCTIONS[label] == "subject")
+_READ_CLOSELY = frozenset({"case", "mark", "aux", "advmod", "compound", "fixed"})
 
 
 class Phrases:
@@ -35,19 +39,21 @@ class Phrases:
         self.lemmas, self.pos, self.forms = tree.tokens.lemmas, tree.tokens.pos, tree.forms
         self.heads, self.labels = content_heads(tree, language.copulas)
         self.children, self.order = family(self.heads)
-        self.functions = [_FUNCTIONS.get(label, "other") for label in self.labels]
+        self.functions = list(map(_FUNCTIONS.get, self.labels, repeat("other")))
         self.markers: dict[int, str] = {}  # The preposition or conjunction that introduces a word
-        for word, head in enumerate(self.heads):
+        negations = language.negations
+        columns = zip(self.heads, self.labels, self.lemmas, self.forms, strict=True)
+        for word, (head, label, lemma, form) in enumerate(columns):
             if word == head:
                 self.functions[word] = "empty" if self.pos[word] == "PUNCT" else "root"
-            else:
+            elif label in _READ_CLOSELY or lemma in negations or NEGATIVE in form:
                 self._read_word(word, head)
 
     def below(self, head: int, *functions: str) -> list[int]:
         return [child for child in self.children[head] if self.functions[child] in functions]
 
     def subjects(self, predicate: int) -> list[int]:
-        return [c for c in self.children[predicate] if _FUNCTIONS.get(self.labels[c]) == "subject"]
+        return [c for c in self.children[predicate] if self.labels[c] in SUBJECTS]
 
     def names_agent(self, word: int) -> bool:
         """Whether a phrase can be the doer of a passive. "By Friday" and a lone "by" cannot."""

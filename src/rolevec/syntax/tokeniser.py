@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import TYPE_CHECKING, Any, cast
 
 import regex
@@ -53,8 +53,8 @@ class Tokeniser:
         if len(self.texts) > CACHED_TOKENS:
             self.texts, self.spaces, self._rows_of_chunk = [], [], {}
         chunked = [sentences(unicodedata.normalize("NFC", text)) for text in texts]
-        distinct = dict.fromkeys(chain.from_iterable(chain.from_iterable(chunked)))
-        new = [chunk for chunk in distinct if chunk not in self._rows_of_chunk]
+        chunks = chain.from_iterable(chain.from_iterable(chunked))
+        new = list(dict.fromkeys(filterfalse(self._rows_of_chunk.__contains__, chunks)))
         for start in range(0, len(new), CHUNKS_AT_ONCE):
             self._learn(new[start : start + CHUNKS_AT_ONCE])
         return [list(self._pieces(text)) for text in chunked]
