@@ -4,13 +4,33 @@ spaCy trains these weights, and a test holds the results equal to its own. Its p
 sentence in turn with a slow matrix library, which took over half of the time.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from rolevec.arrays import Array
 
 SHIFT, REDUCE, LEFT, RIGHT = range(4)  # spaCy's fifth move, which ends a sentence, is barred.
+BLOCK = 256  # Rows that pass a layer at a time, so that they stay in the processor's cache
+
+
+class _Layer(NamedTuple):
+    """LayerNorm(Maxout(x)), with the pieces of the maxout side by side in `matrix`."""
+
+    matrix: Array  # (3 · width, pieces · width)
+    bias: Array
+    gain: Array  # (width,)
+    shift: Array
+
+    def __call__(self, windows: Array) -> Array:
+        width = len(self.gain)
+        out = _maxout(windows @ self.matrix, self.bias, width)
+        out -= np.einsum("ij->i", out)[:, None] / width
+        out /= np.sqrt(np.einsum("ij,ij->i", out, out) / width + 1e-8)[:, None]
+        out *= self.gain
+        out += self.shift
+        return out
 
 
 class Encoder:
@@ -24,7 +44,8 @@ class Encoder:
             weights, bias = (nodes["maxout"].get_param(name) for name in "Wb")
             matrix = np.ascontiguousarray(weights.T.reshape(weights.shape[2], -1))
             norm = nodes["layernorm"]
-            self._layers.append((matrix, bias.T.ravel(), norm.get_param("G"), norm.get_param("b")))
+            gain, shift = norm.get_param("G"), norm.get_param("b")
+            self._layers.append(_Layer(matrix, bias.T.ravel(), gain, shift))
 
     def __call__(self, embeddings: Array, sizes: Array) -> Array:
         count, width = embeddings.shape
@@ -32,15 +53,13 @@ class Encoder:
         places = np.arange(count) + self._gap * np.repeat(np.arange(len(sizes)) + 1, sizes)
         rows: Array = np.zeros((places[-1] + 1 + self._gap, width), np.float32)
         rows[places] = embeddings
-        windows = np.zeros((len(rows), 3, width), np.float32)
-        for matrix, bias, gain, shift in self._layers:
-            windows[1:, 0], windows[:, 1], windows[:-1, 2] = rows[:-1], rows, rows[1:]
-            out = _maxout(windows.reshape(len(rows), -1) @ matrix, bias, width)
-            out -= np.einsum("ij->i", out)[:, None] / width
-            out /= np.sqrt(np.einsum("ij,ij->i", out, out) / width + 1e-8)[:, None]
-            out *= gain
-            out += shift
-            rows += out
+        for layer in self._layers:
+            # Row i of this view holds rows i to i + 2, and so is the window of row i + 1.
+            windows = sliding_window_view(rows.ravel(), 3 * width)[::width]
+            rows = rows.copy()
+            for start in range(0, len(windows), BLOCK):
+                block = np.ascontiguousarray(windows[start : start + BLOCK])
+                rows[start + 1 : start + 1 + len(block)] += layer(block)
         tokens: Array = rows[places]
         return tokens
 
@@ -53,7 +72,7 @@ class ArcEager:
         self._narrow = before.layers[-1].get_param("W").T, before.layers[-1].get_param("b")
         weights = lower.get_param("W")  # (features, hidden, pieces, inputs)
         self._width = weights.shape[1]
-        self._features = weights.transpose(0, 3, 2, 1).reshape(len(weights), weights.shape[3], -1)
+        self._features = weights.transpose(3, 0, 2, 1).reshape(weights.shape[3], -1)
         self._absent = lower.get_param("pad")[0].transpose(0, 2, 1).reshape(len(weights), -1)
         self._bias = lower.get_param("b").T.ravel()
         self._upper = np.ascontiguousarray(upper.get_param("W").T)
@@ -68,59 +87,94 @@ class ArcEager:
 
     def __call__(self, vectors: Array, sizes: Array) -> tuple[Array, Array]:
         """Each token's head, as a place in the batch, and the number of its label."""
-        none, ends = len(vectors), np.cumsum(sizes)
-        table: Array = np.empty((len(self._features), none + 1, len(self._bias)), np.float32)
-        np.matmul(vectors @ self._narrow[0] + self._narrow[1], self._features, out=table[:, :-1])
-        table[:, -1] = self._absent
-        offsets = np.arange(len(table))[:, None] * (none + 1)
-        table = table.reshape(-1, len(self._bias))
-
-        # Stack and buffer are linked lists: the token under each one, and the token after it.
-        under, left, right, earlier_right, heads = np.full((5, none + 1), none)
-        after = np.minimum(np.arange(none + 1) + 1, none)
-        after[ends - 1] = none
-        labels = np.full(none + 1, len(self.labels) - 1)
-        unshifted = np.zeros(none + 1, bool)
-        top = ends - sizes
-        front = after[top]
-        while (busy := (front != none) | (under[top] != none)).any():
-            top, front = top[busy], front[busy]
-            below, second = under[top], after[front]
-            tokens = front, second, top, below, under[below], left[front], left[top], right[top]
-            summed = table.take(np.array(tokens) + offsets, axis=0).sum(axis=0)
+        table = self._feature_table(vectors)
+        state = _State(sizes, root_label=len(self.labels) - 1)
+        features = np.arange(len(self._absent))[:, None]
+        while state.drop_finished():
+            summed = table.take(state.context() * len(features) + features, axis=0).sum(axis=0)
             scores = _maxout(summed, self._bias, self._width) @ self._upper
-            can_shift = (second != none) & ~unshifted[front]
-            scores += self._barred[can_shift + 2 * (below != none) + 4 * (front != none)]
+            scores += self._barred.take(state.valid_moves(), axis=0)
             choices = scores.argmax(axis=1)
-            moves = self._moves[choices]
+            state.advance(self._moves[choices], choices)
+        heads = state.heads[:-1]
+        return np.where(heads == state.none, np.arange(state.none), heads), state.labels[:-1]
 
-            at = (moves == LEFT).nonzero()[0]
-            child, head = top[at], front[at]
-            right[heads[child]] = earlier_right[child]  # A new head replaces the old one.
-            heads[child], labels[child], left[head], unshifted[head] = (
-                head,
-                choices[at],
-                child,
-                False,
-            )
-            at = (moves == RIGHT).nonzero()[0]
-            child, head = front[at], top[at]
-            earlier_right[child] = right[head]
-            heads[child], labels[child], right[head] = head, choices[at], child
+    def _feature_table(self, vectors: Array) -> Array:
+        """What each token adds to the hidden layer as each feature. The last token is none."""
+        table: Array = np.empty((len(vectors) + 1, self._features.shape[1]), np.float32)
+        np.matmul(vectors @ self._narrow[0] + self._narrow[1], self._features, out=table[:-1])
+        table[-1] = self._absent.ravel()
+        return table.reshape(-1, len(self._bias))
 
-            pushed = (moves == SHIFT) | (moves == RIGHT)
-            returned = (moves == REDUCE) & (heads[top] == none)  # No head yet: back to the buffer
-            under[front[pushed]] = top[pushed]
-            after[top[returned]], unshifted[top[returned]] = front[returned], True
-            top, front = (
-                np.where(pushed, front, below),
-                np.where(pushed, second, np.where(returned, top, front)),
-            )
-            # The stack may be empty after a left arc, and then the only move is a shift.
-            at = (top == none).nonzero()[0]
-            top[at] = front[at]
-            under[top[at]], front[at] = none, after[front[at]]
-        return np.where(heads == none, np.arange(none + 1), heads)[:-1], labels[:-1]
+
+class _State:
+    """The stacks, buffers and arcs of a batch. Tokens are places in it, and `none` is one past.
+
+    `top` and `front` have an item for each unfinished sentence: the top of its stack and the front
+    of its buffer. The other arrays have one for each token.
+    """
+
+    def __init__(self, sizes: Array, root_label: int) -> None:
+        ends = np.cumsum(sizes)
+        self.none = none = int(ends[-1])
+        self.heads, self.labels = np.full(none + 1, none), np.full(none + 1, root_label)
+        # Stack and buffer are linked lists: the token under each one, and the token after it.
+        self.under = np.full(none + 1, none)
+        self.after = np.minimum(np.arange(none + 1) + 1, none)
+        self.after[ends - 1] = none
+        # A token's outermost children, and for such a right child, the one that came before it
+        self.left, self.right, self.earlier_right = np.full((3, none + 1), none)
+        self.unshifted = np.zeros(none + 1, bool)  # It has come back from the stack.
+        self.top = ends - sizes
+        self.front = self.after[self.top]
+
+    def drop_finished(self) -> bool:
+        """Whether any sentence is left."""
+        busy = (self.front != self.none) | (self.under[self.top] != self.none)
+        self.top, self.front = self.top[busy], self.front[busy]
+        self.below, self.second = self.under[self.top], self.after[self.front]
+        return len(self.top) > 0
+
+    def context(self) -> Array:
+        """(8, sentences): the tokens that the network looks at."""
+        stack = self.top, self.below, self.under[self.below]
+        children = self.left[self.front], self.left[self.top], self.right[self.top]
+        return np.array((self.front, self.second, *stack, *children))
+
+    def valid_moves(self) -> Array:
+        """1 if it can shift, plus 2 if it can reduce, plus 4 if it can make an arc."""
+        can_shift = (self.second != self.none) & ~self.unshifted[self.front]
+        valid: Array = can_shift + 2 * (self.below != self.none) + 4 * (self.front != self.none)
+        return valid
+
+    def advance(self, moves: Array, labels: Array) -> None:
+        top, front, none = self.top, self.front, self.none
+        at = (moves == LEFT).nonzero()[0]
+        self._attach_left(top[at], front[at], labels[at])
+        at = (moves == RIGHT).nonzero()[0]
+        self._attach_right(front[at], top[at], labels[at])
+
+        pushed = (moves == SHIFT) | (moves == RIGHT)
+        returned = (moves == REDUCE) & (self.heads[top] == none)  # No head yet: back to the buffer
+        self.under[front[pushed]] = top[pushed]
+        self.after[top[returned]], self.unshifted[top[returned]] = front[returned], True
+        self.top = np.where(pushed, front, self.below)
+        self.front = np.where(pushed, self.second, np.where(returned, top, front))
+
+        # The stack may be empty after a left arc, and then the only move is a shift.
+        at = (self.top == none).nonzero()[0]
+        shifted = self.front[at]
+        self.top[at], self.under[shifted], self.front[at] = shifted, none, self.after[shifted]
+
+    def _attach_left(self, children: Array, heads: Array, labels: Array) -> None:
+        self.right[self.heads[children]] = self.earlier_right[children]  # The old head loses it.
+        self.heads[children], self.labels[children] = heads, labels
+        self.left[heads], self.unshifted[heads] = children, False
+
+    def _attach_right(self, children: Array, heads: Array, labels: Array) -> None:
+        self.earlier_right[children] = self.right[heads]
+        self.heads[children], self.labels[children] = heads, labels
+        self.right[heads] = children
 
 
 def _maxout(pieces: Array, bias: Array, width: int) -> Array:
