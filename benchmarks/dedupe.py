@@ -18,22 +18,24 @@ from benchmarks.datasets import DATA, Datasets, roles_dev_rows
 from benchmarks.pages import markdown, rewrite
 from benchmarks.peers import MiniLM, Static
 from rolevec.arrays import Array
+from rolevec.inputs import Text
 from rolevec.judging.wording import THRESHOLDS, Rule
 from rolevec.search.calibration import mergeable_scores
 
 DOCS = Path(__file__).parents[1] / "docs"
 LOOSE = "substitution,addition"
 PEER_THRESHOLD = 0.9  # SemHash's default
-LOST_CANDIDATES = 0.02
+LOST_CANDIDATES = 0.01
 Pairs = list[tuple[str, str]]
+Labelled = list[tuple[tuple[Text, Text], bool]]
 
 
 def calibrate(data: Datasets) -> None:
     sets = [data.stsb_tuning(split) for split in ("train", "dev")]
     rated = [each for part in sets for each in zip(part.pairs, part.gold, strict=True)]
-    ordinary = [(pair, gold >= 4) for pair, gold in rated if not 3 <= gold < 4]
+    ordinary: Labelled = [(pair, gold >= 4) for pair, gold in rated if not 3 <= gold < 4]
     # Few of those have no differences, so the strict rule needs more to go by.
-    foiled = [
+    foiled: Labelled = [
         ((row["target"], row[other]), other == "paraphrase")
         for row in roles_dev_rows()
         for other in ("paraphrase", "foil")
@@ -41,10 +43,11 @@ def calibrate(data: Datasets) -> None:
     thresholds, rows = {}, []
     for kind, model in ("network", rolevec.load()), ("static", rolevec.load(fast=True)):
         label = "Default" if model.has_network else "Fast"
-        chosen = thresholds[kind] = {"candidate": candidate_floor(model, ordinary)}
+        rated_pairs, foiled_pairs = parsed(model, ordinary), parsed(model, foiled)
+        chosen = thresholds[kind] = {"candidate": candidate_floor(model, rated_pairs)}
         for name, allow, precision, labelled in [
-            ("strict", "", 0.95, ordinary + foiled),
-            ("loose", LOOSE, 0.9, ordinary),
+            ("strict", "", 0.95, rated_pairs + foiled_pairs),
+            ("loose", LOOSE, 0.9, rated_pairs),
         ]:
             pairs, labels = zip(*labelled, strict=True)
             found = rolevec.calibrate(pairs, labels, precision=precision, allow=allow, model=model)
@@ -57,7 +60,12 @@ def calibrate(data: Datasets) -> None:
     publish("dedupe.md", "thresholds", markdown(["Model", "Allowed", *figures], rows))
 
 
-def candidate_floor(model: rolevec.Model, labelled: list[tuple[tuple[str, str], bool]]) -> float:
+def parsed(model: rolevec.Model, labelled: Labelled) -> Labelled:
+    parses = model.parse_all(text for pair, _ in labelled for text in pair)
+    return [((next(parses), next(parses)), same) for _, same in labelled]
+
+
+def candidate_floor(model: rolevec.Model, labelled: Labelled) -> float:
     """The score that nearly all paraphrases reach, and below which the judge is not asked."""
     scores = model.score([pair for pair, same in labelled if same])
     return round(float(np.nanquantile(scores, LOST_CANDIDATES)), 2)

@@ -17,14 +17,15 @@ from rolevec.differences.steps import bearing_of_move, is_ordered, traded_clause
 
 # For a change with the same neighbour on no side, one side and both: how many other words may
 # have changed, for each that is shared, before the sentence counts as reworded.
-MOST_REWORDED = (0.0, 0.2, 0.5)
+MOST_REWORDED = (0.0, 0.15, 0.35)
 FEW = 2  # So many other words can change without hiding a swap.
 NEAR = 4  # How far from its place another word can make up for one that is gone
 ALIKE = 0.7  # Names with so much in common may be two spellings of one.
 
 # A product whose name has digits or marks, which people type in either case: PS5, C++, Node.js
 _PRODUCT = re.compile(r"[a-z]{1,7}-?\d{1,2}[a-z]?|\d[a-z]|[a-z]+(?:\+\+|#|\.js|\.net|\.com)|\.net")
-_CODE = re.compile(r"^[-./~\\$!:\"]|[_\\=()\[\]{}|*!]|[a-z][A-Z]|/.*/|^\W+$|['’]$")
+_NUMBER_WITH_MARK = re.compile(r"\d[-–/+*×]\w|^[~<>≤≥]")
+_CODE = re.compile(r"^[-./~\\$!:\"]|[_\\=()\[\]{}|*!]|[a-z][A-Z]|/.*/|^\W+$|['’/]$|\w\+\+$|\?|&&")
 
 
 def bearings(pair: Comparison, changes: list[Change]) -> list[str]:
@@ -91,6 +92,8 @@ class _Case:
         }
         if self._change.kind in ("punctuation", "indentation"):
             return True
+        if self._change.kind in ("number", "literal") and self._spells_out_marks():
+            return False
         return tests.get(self._change.kind, self._stands_out)()
 
     # What the rest of the sentence shows
@@ -120,6 +123,15 @@ class _Case:
         words = (y for y in rivals if other.items[y].sort != MARK and not other.is_grammar(y))
         return all(other.lemma(y) in other.lists.fillers for y in words)
 
+    def _spells_out_marks(self) -> bool:
+        """Whether one text may say in words what the other does by a mark, as in "$5/month"."""
+        marked = any(_NUMBER_WITH_MARK.search(item.text) for item in self._items)
+        if not (marked and self._is_exchange and "addition" in self._kinds):
+            return False
+        return self._pair.a.digits == self._pair.b.digits and any(
+            i.sort == NUMBER for i in self._items
+        )
+
     def _is_polite(self) -> bool:
         """A polite modal has given way to another, or to the "do" of "how do I"."""
         text, at = self._side.text, self._places[0]
@@ -139,7 +151,12 @@ class _Case:
     # One test for each kind
 
     def _swap(self) -> bool:
-        return self._other_words() <= FEW or not self._is_reworded(1)
+        a, b = self._pair.a, self._pair.b
+        has_sources = all(
+            any(text.lemma(at - 1) in text.language.sources for at in places)
+            for text, places in ((a, self._change.left), (b, self._change.right))
+        )
+        return has_sources or self._other_words() <= FEW or not self._is_reworded(1)
 
     def _negation(self) -> bool:
         text = self._side.text
@@ -181,7 +198,8 @@ class _Case:
         return is_code or self._is_alone or not is_respelt
 
     def _name(self) -> bool:
-        if all(len(spelling(item.text)) == 1 for item in self._items):
+        is_letter = all(len(spelling(item.text)) == 1 for item in self._items)
+        if is_letter or all(x in self._pair.pairs for x in self._change.left):
             return self._stands_out()
         ours, theirs = (" ".join(item.text for item in side) for side in (self._left, self._right))
         alike = SequenceMatcher(None, ours[:50].lower(), theirs[:50].lower()).ratio() > ALIKE

@@ -10,6 +10,7 @@ from rolevec.syntax.segment import Span
 MOST_ARGUMENTS = 5  # How far a mark may stand from its command
 
 _LONE_MARK = re.compile(r"(?<![^\s`\"'])(?:\.\.?|--?|!)(?=[`\"']?[.,?]?(?:\s|\Z))")
+_MENTION = re.compile(r"\b([A-Za-z]{1,10}+) ([.!?:;]{1,3}+(?= [a-z])|-(?= \d))")
 _ARGUMENT = re.compile(r"--?[^\W\d]|[.~]{0,2}/[\w.]|\[$")  # A flag, a path or a test
 _LINE = re.compile(r"^([ \t]*+)(\S(?:.*\S)?)", re.MULTILINE)
 _LIST_ITEM = re.compile(r"(?:[-*+•]|\d{1,2}[.)])\s")
@@ -23,10 +24,13 @@ class Line(NamedTuple):
     end: int
     depth: int  # How many blocks or list items hold it
     is_code: bool
+    is_prose: bool = False  # Indented under a line that ends in a colon, perhaps only for looks
 
 
 def command_marks(text: str, lists: WordLists) -> Iterator[Span]:
     """The lone marks that are arguments or operators, as in `git add .` and `cd -`."""
+    mentions = _MENTION.finditer(text)
+    yield from (found.span(2) for found in mentions if found[1].lower() in lists.mentioners)
     for found in _LONE_MARK.finditer(text):
         start, end = found.span()
         before = text[max(start - 100, 0) : start].rpartition("\n")[2].split()
@@ -81,6 +85,8 @@ def lines(text: str, lists: WordLists) -> list[Line]:
                 line = line._replace(depth=holder.depth + 1, is_code=True)
                 if not found or found[-1].start < holder.start:
                     found.append(holder._replace(is_code=True))
+            elif opener.endswith(":") and not _LIST_ITEM.match(content):
+                line = line._replace(depth=holder.depth + 1, is_prose=True)
             else:
                 nested = bool(_LIST_ITEM.match(opener) and _LIST_ITEM.match(content))
                 line = line._replace(depth=holder.depth + nested, is_code=is_code or holder.is_code)

@@ -32,6 +32,7 @@ def _tells(side: Side, before: int, after: int) -> bool:
     return (
         _sets_off_address(side, before)
         or _ends_command(text, before)
+        or _parts_object(side, before)
         or _parts_compound(side, before)
         or _sets_off_clause(text, before)
     )
@@ -52,6 +53,14 @@ def _sets_off_address(side: Side, verb: int) -> bool:
         or (text.lemma(verb) in text.lists.persons and text.opens(verb - 1))
     )
     return takes_object and all(item.pos in _NOUNS | {"ADJ", "INTJ"} for item in rest[-1:])
+
+
+def _parts_object(side: Side, verb: int) -> bool:
+    """ "I like cooking, my family and my dog": without the comma, an activity has an object."""
+    text, other, place = side.text, side.other, side.pairs[verb]
+    is_activity = other.goes_on(place) and verb > 0 and text.items[verb - 1].pos == "VERB"
+    objects = [at for at, role in other.below.get(place, ()) if role == "patient" and at > place]
+    return is_activity and bool(objects) and text.items[0].pos != "SCONJ"
 
 
 def _ends_command(text: Reading, verb: int) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rolevec.differences.code import Line, lines
 from rolevec.differences.cutting import ALTERNATIVES, cut
-from rolevec.differences.items import LITERAL, MARK, PAUSE, QUESTION, STOP, Item, literal_key
+from rolevec.differences.items import LITERAL, PAUSE, QUESTION, STOP, Item, literal_key
 from rolevec.differences.kinds import Quote
 from rolevec.differences.quantities import with_quantities
 from rolevec.differences.surface import quotations
@@ -39,9 +39,9 @@ class Document:
         if all(map(_is_punctuation, self.items)):
             text, count = parse.text.strip(), len(parse.tokens.texts)
             span = 0, len(parse.text)
-            self.items = [
-                Item(MARK, literal_key(text), text, text, "PUNCT", 0, count, span)
-            ] * bool(text)
+            self.items = [Item(LITERAL, literal_key(text), text, text, "X", 0, count, span)] * bool(
+                text
+            )
 
     @cached_property
     def sentences(self) -> list[list[Item]]:
@@ -96,6 +96,11 @@ class Document:
     @cached_property
     def lines(self) -> list[Line]:
         return lines(self.parse.text, self.lists)
+
+    @cached_property
+    def has_blocks(self) -> bool:
+        """Whether it holds code or nested lists."""
+        return not all(line.is_prose for line in self.lines)
 
     def depth(self, item: Item) -> int:
         """How many blocks of code or list items hold it."""

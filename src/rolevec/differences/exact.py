@@ -14,6 +14,7 @@ from rolevec.differences.reading import Reading
 SHORT = 6  # A longer quotation in other words may be the same speech, reported loosely.
 
 _WORD = re.compile(r"[^\W_]+")
+_BESIDE_OPERATOR = re.compile(r"(?<=[=<>+(){}\[\]:]) | (?=[=<>+(){}\[\]])|(?<=,) (?!\d{3})")
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -42,10 +43,17 @@ def changed_stretches(a: Reading, b: Reading) -> Iterator[Difference]:
         yield _literal(a, b, None, theirs, DECISIVE if theirs.sort == CODE else OPEN)
 
 
+def differ_in_spaces(a: Reading, b: Reading) -> bool:
+    """Whether only the spaces around operators and brackets differ, as in `if (x)` and `if(x)`."""
+    ours, theirs = (_BESIDE_OPERATOR.sub("", text.text) for text in (a, b))
+    return ours == theirs and "=" in ours
+
+
 def changed_indentation(pair: Comparison) -> Iterator[Change]:
     """Shared items that lie within another number of blocks."""
     a, b = pair.a, pair.b
-    if not (a.document.lines or b.document.lines):
+    is_laid_out = a.document.has_blocks or b.document.has_blocks
+    if not (is_laid_out or (a.document.lines and b.document.lines)):
         return
 
     def is_shifted(x: int) -> bool:

@@ -10,10 +10,18 @@ from rolevec.differences.bearing import bearing_of_sentence, bearings
 from rolevec.differences.commas import telling_commas
 from rolevec.differences.comparison import Change, Comparison
 from rolevec.differences.document import Document, read
-from rolevec.differences.exact import changed_indentation, changed_stretches
+from rolevec.differences.exact import changed_indentation, changed_stretches, differ_in_spaces
 from rolevec.differences.forms import changed_forms
 from rolevec.differences.items import MARK
-from rolevec.differences.kinds import KINDS, OPEN, STRUCTURAL, Difference, Quote, difference
+from rolevec.differences.kinds import (
+    HARMLESS,
+    KINDS,
+    OPEN,
+    STRUCTURAL,
+    Difference,
+    Quote,
+    difference,
+)
 from rolevec.differences.operators import moved_operators
 from rolevec.differences.order import unexplained_grammar, unexplained_order
 from rolevec.differences.passives import is_passive_of
@@ -21,6 +29,7 @@ from rolevec.differences.questions import is_fronting_of
 from rolevec.differences.reading import Reading
 from rolevec.differences.sentences import Group, align_sentences
 from rolevec.differences.signature import signature
+from rolevec.differences.small_words import displaced_letters
 from rolevec.differences.steps import bearing_of_move, traded_clauses
 from rolevec.differences.swaps import swaps
 from rolevec.differences.wording import Wording
@@ -135,13 +144,20 @@ def _within(left: Reading, right: Reading, opposites: Pairs) -> list[Difference]
         for change, bearing in zip(changes, bearings(pair, changes), strict=True):
             quotes = left.quote(change.left), right.quote(change.right)
             found.append(difference(change.kind, *quotes, bearing))
+    if differ_in_spaces(left, right) and not (left.stretches or right.stretches):
+        return [replace(each, bearing=HARMLESS) for each in found]
     # An exact string that has changed is reported once.
     told = {word for each in found if each.kind in ("literal", "number") for word in each.words}
     return found + [each for each in changed_stretches(left, right) if told.isdisjoint(each.words)]
 
 
 def _changes(pair: Comparison, opposites: Pairs) -> list[Change]:
-    changes = [*changed_forms(pair), *telling_commas(pair), *changed_indentation(pair)]
+    changes = [
+        *changed_forms(pair),
+        *telling_commas(pair),
+        *displaced_letters(pair),
+        *changed_indentation(pair),
+    ]
     if not pair.same_keys:
         wording = Wording(pair, opposites)
         changes += [*wording.changes, *_moves(pair, wording)]

@@ -69,7 +69,7 @@ def _quantity(
     units = [language.unit_of.get(currency.text.lower(), currency.text)] if currency else []
     lists, suffix = word_lists(language.code), items[end].text if end < len(items) else ""
     # "$5m" is no length, but "5m" is, and "4K" is a name.
-    scales = suffix.lower() in lists.magnitudes and (currency or suffix in ("k", "bn"))
+    scales = suffix.lower() in lists.magnitudes and (currency or suffix in ("k", "M", "bn"))
     if scales and isinstance(value, Fraction):
         value *= lists.magnitudes[suffix.lower()]
         end += 1
@@ -83,6 +83,8 @@ def _quantity(
     elif end < len(items) and (unit := _unit(items[end], items[end - 1], language)):
         units.append(unit)
         end += 1
+    if len(units) == 1 and units[0] in lists.subunits and isinstance(value, Fraction):
+        value, units = value / 100, [lists.subunits[units[0]]]
     parts = [currency, *items[start:end]] if currency else items[start:end]
     text = " ".join(part.text for part in parts)
     sort, key = NUMBER, f"#{value} {' '.join(dict.fromkeys(units))}"

@@ -1,5 +1,6 @@
 """Sentences made ready for comparison: their items, the links among them, and grammar words."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -30,7 +31,7 @@ class Reading:
         self.items: list[Item] = []  # Articles and commas are left out.
         self.pauses: set[int] = set()  # The items that follow a comma
         self.starts: list[int] = []  # The first item of each sentence
-        self._articled: set[int] = set()  # The items that follow an article
+        self.articles: dict[int, Item] = {}  # For each item that follows one
         self.is_question = False
         self._add(written)
         self.keys = [item.key for item in self.items]
@@ -51,7 +52,7 @@ class Reading:
             if item.key == PAUSE:
                 self.pauses.add(len(items))
             elif item.lemma in articles and self._is_article(found, at):
-                self._articled.add(len(items))
+                self.articles[len(items)] = item
             else:
                 items.append(item)
         if items:
@@ -110,6 +111,10 @@ class Reading:
     @property
     def opens_question(self) -> bool:
         return self._opens_question(0)
+
+    @cached_property
+    def digits(self) -> list[str]:
+        return re.findall(r"\d+", self.text)
 
     @cached_property
     def stretches(self) -> list[Stretch]:
@@ -229,7 +234,7 @@ class Reading:
         return self.has_form(verb, PRESENT_PARTICIPLE)
 
     def follows_article(self, at: int) -> bool:
-        return at in self._articled
+        return at in self.articles
 
     def is_finite(self, verb: int) -> bool:
         """Whether a verb has a tense, as participles and infinitives have not."""

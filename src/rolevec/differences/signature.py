@@ -30,8 +30,7 @@ def signature(parse: Parse, allow: Collection[str] = ()) -> str:
 
 def sequence(parse: Parse) -> str:
     """Equal for texts that have the same words in the same order, however they are written."""
-    items = read(parse).items
-    return "\n".join(item.key for item in items if item.sort != MARK or len(items) == 1)
+    return "\n".join(item.key for item in read(parse).items if item.sort != MARK)
 
 
 def numbers(parse: Parse) -> str:

@@ -1,6 +1,8 @@
 """Pronouns, question words, prepositions and conjunctions: a change of one is seldom a synonym."""
 
-from rolevec.differences.comparison import Comparison
+from collections.abc import Iterator
+
+from rolevec.differences.comparison import Change, Comparison
 from rolevec.differences.items import WORD, spelling
 from rolevec.differences.questions import asks_in_general
 from rolevec.differences.reading import Reading
@@ -46,6 +48,19 @@ def _changes_generic_subject(pair: Comparison) -> bool:
     """ "How do I reset my password?" and "How do you reset your password?"."""
     subjects = [asks_in_general(text) for text in (pair.a, pair.b)]
     return any(subjects) and subjects[0] != subjects[1]
+
+
+def displaced_letters(pair: Comparison) -> Iterator[Change]:
+    """In "does seat a recline" and "does a seat recline", the first "a" can be no article."""
+    for side in pair.sides:
+        text, other = side.text, side.other
+        for at, article in text.articles.items():
+            noun = side.pairs.get(at - 1)
+            if len(article.text) > 1 or noun is None or side.pairs.get(at) != noun + 1:
+                continue
+            has_moved = other.follows_article(noun) and not other.follows_article(noun + 1)
+            if has_moved and not text.follows_article(at - 1) and at not in text.pauses:
+                yield side.change("name", [at - 1, at], [noun, noun + 1])
 
 
 def limit(text: Reading, number: int) -> tuple[str, list[int]]:

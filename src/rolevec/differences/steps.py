@@ -36,7 +36,10 @@ def traded_clauses(pair: Comparison) -> list[int]:
             has_verbs = _has_verb(a, joint + 1) or _has_verb(b, len(second) + 1)
             is_converse = len(first) > _SHORTEST_CLAUSE and sorted(first) == sorted(second)
             return [0, joint + 1] if has_verbs or is_converse else []
-    return []
+    half = len(a.keys) // 2  # "P; Q" has no word between its clauses.
+    first, second = a.keys[:half], a.keys[half:]
+    is_converse = half > _SHORTEST_CLAUSE and half in a.pauses and sorted(first) == sorted(second)
+    return [0, half] if is_converse and b.keys == second + first else []
 
 
 def _has_verb(text: Reading, start: int) -> bool:

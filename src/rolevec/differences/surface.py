@@ -25,7 +25,7 @@ _QUOTED = re.compile(
 _LINE_MARKER = re.compile(
     r"""^[ \t]*+(?:
         (?:[-*•>]|\d{1,2}[.)])(?=[ \t]++[*_"“`]*+[^\W\d_]{1}(?![ \t]*+[-+*/=<>]))
-      | \#{2,6}(?=[ ]) | \#(?=[ ][A-Z])  # "# rm x" is code that has been switched off.
+      | \#{2,6}(?=[ ]) | [\#+](?=[ ][A-Z])  # "# rm x" is code that has been switched off.
     )""",
     re.VERBOSE | re.MULTILINE,
 )
@@ -51,6 +51,7 @@ _BRACKETS = re.compile(
     | [(\[][ ]?(?:{_VALUE},[ ]?){{1,50}}+{_VALUE}?[ ]?[)\]]  # [1, 2]""",
     re.VERBOSE,
 )
+_THOUSANDS = re.compile(r"(?<![\w.,])(?<!\d )[1-9]\d{0,2}(?:(?: \d{3}){0,3} 000)(?![.,]?\w| \d)")
 _ATTACHED_MARK = re.compile(
     r"""(?<![\w$€£.,:])(?<!at[ ])(?:\d{1,3}|[knx])(!++)(?!=)  # A factorial
     | \$([?!]) | (?<!\S):\w{1,3}(!) | /(\.{1,3})(?!\w)  # $?, :q! and ../..
@@ -65,7 +66,7 @@ def masked(text: str, lists: WordLists) -> str:
     >>> masked("- Is **x** > 9!", WordLists()).replace(JOINED, "_").replace(KEPT, "#")
     '  Is   x___>_9#'
     """
-    if _PROSE.fullmatch(text):
+    if _PROSE.fullmatch(text) and " 000" not in text:
         return text
     mask = list(text)
     for start, end in _layout(text):
@@ -73,7 +74,7 @@ def masked(text: str, lists: WordLists) -> str:
     for start, end in _kept(text, lists):
         mask[start:end] = KEPT * (end - start)
     plain = "".join(mask)
-    for pattern in _OPERATOR, _BRACKETS:
+    for pattern in _OPERATOR, _BRACKETS, _THOUSANDS:
         plain = pattern.sub(lambda found: found[0].replace(" ", JOINED), plain)
     return plain
 

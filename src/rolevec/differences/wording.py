@@ -195,7 +195,7 @@ class Wording:
             affirmatives = self.language.affirmatives
             if side.text.lemma(at) in self.language.negative_prepositions:
                 affirmatives = affirmatives.union(other.lists.relations_of)
-            rivals = [y for y in nearby if other.lemma(y) in affirmatives]
+            rivals = [y for y in nearby if other.lemma(y) in affirmatives or _replaces(side, at, y)]
         else:
             rivals = [y for y in nearby if (operator(other, y) or ("",))[0] == kind]
         rivals = [y for y in rivals if y in spare][:1]
@@ -241,6 +241,12 @@ class Wording:
         tags = [pair.a.items[x].pos for x in left] + [pair.b.items[y].pos for y in right]
         in_place = tags == ["VERB", "VERB"] and pair.anchors(left, right) == 2
         return "tense" if in_place and changes_time(pair, left[0], right[0]) else "substitution"
+
+
+def _replaces(side: Side, negation: int, y: int) -> bool:
+    """Whether a quantifier stands just where a negation stood, as "always" for "never"."""
+    in_place = [side.neighbour([negation], step) for step in (-1, 1)] == [y - 1, y + 1]
+    return in_place and side.other.lemma(y) in side.other.language.quantifier_class
 
 
 def _abbreviates(short: str, full: str) -> bool:

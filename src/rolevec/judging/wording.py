@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from rolevec.differences.find import differences
-from rolevec.differences.kinds import KINDS, Difference
+from rolevec.differences.kinds import KINDS
 from rolevec.differences.signature import sequence
 from rolevec.errors import InputError, check_choice
 from rolevec.judging.judge import check_language, judge_pairs
@@ -20,7 +20,6 @@ from rolevec.judging.verdict import Verdict, checked_threshold, named
 from rolevec.syntax.parse import Parse
 
 if TYPE_CHECKING:
-    from rolevec.inputs import Text
     from rolevec.model import Model
 
 THRESHOLDS = Path(__file__).with_name("thresholds.json")  # From `benchmarks.dedupe --calibrate`
@@ -94,10 +93,6 @@ class Rule:
         if self.same == MEANING:
             return judge_pairs(pairs, self.model.opposites, self.threshold)
         return [self._by_wording(a, b) for a, b in pairs]
-
-    def obstacles(self, a: "Text", b: "Text") -> list[Difference]:
-        first, second = self.model.parse_all([a, b])
-        return list(self.decide([(first, second)])[0].decisive)
 
     def _by_wording(self, a: Parse, b: Parse) -> Verdict:
         if a.text == b.text:
