@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from rolevec.errors import InputError
+from rolevec.formats.grids import MAX_COLUMNS
 from rolevec.formats.records import Content, Reread, Row, as_cell, plain_rows, survey
 from rolevec.formats.source import MAX_BYTES, Source
 from rolevec.formats.text import suffix_of
@@ -119,6 +120,8 @@ def _content(layout: str, records: Callable[[], Iterable[Record]], path: str) ->
     for _, value, _ in records():
         if isinstance(value, dict):
             keys |= value
+        if len(keys) > MAX_COLUMNS:
+            raise InputError(f"Its records may have {MAX_COLUMNS:,} keys. Remove some.", path)
 
     def rows() -> Iterator[Row]:
         width = None
@@ -133,7 +136,8 @@ def _content(layout: str, records: Callable[[], Iterable[Record]], path: str) ->
             yield Row(line, [as_cell(item) for item in values], text, values)
 
     sample, size = survey(rows())
-    if size == 1 and keys and _holds_a_table(list(keys.values())):
+    is_lone_object = size == 1 and keys and suffix_of(path) not in (".jsonl", ".ndjson")
+    if is_lone_object and _holds_a_table(list(keys.values())):
         raise InputError(f"It holds one object, not a list of rows. {_RECORDS}", path, 1)
     header = [as_cell(key) for key in keys] or None
     return Content(layout, header, Reread(lambda: islice(rows(), size)), sample, size)
@@ -147,6 +151,7 @@ def _values(record: Any, keys: Iterable[str]) -> list[Any]:
 
 def _holds_a_table(values: list[Any]) -> bool:
     """Whether a lone object is a table by columns, or a wrapper around one."""
-    texts = [value for value in values if isinstance(value, str)]
-    nested = [value for value in values if isinstance(value, dict | list)]
-    return bool(nested) and not any(" " in text for text in texts) and len(texts) <= len(nested)
+    if all(isinstance(value, dict | list) for value in values):
+        return True
+    lists = (value for value in values if isinstance(value, list) and value)
+    return any(isinstance(items[0], dict | list) for items in lists)
