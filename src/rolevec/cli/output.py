@@ -14,6 +14,7 @@ _JSON = (".json", ".jsonl", ".ndjson")
 
 
 def note(message: str) -> None:
+    """Tell the user something on standard error, apart from the result."""
     print(message, file=sys.stderr)
 
 

@@ -51,6 +51,7 @@ def values(given: Several, kind: Callable[[str], T], default: Sequence[T] = ()) 
 
 
 def or_none(kind: Callable[[str], T]) -> Callable[[str], T | None]:
+    """A converter like `kind`, which also reads "none"."""
     return lambda text: None if text == "none" else kind(text)
 
 
@@ -91,6 +92,7 @@ def read_spaces(paths: Iterable[Path | None], encoding: str | None) -> list[Any]
 
 
 def stem(path: Path) -> str:
+    """A file's name without the suffixes of its format and compression."""
     return plain_name(path).stem
 
 
@@ -117,4 +119,5 @@ def write_records(records: Sequence[dict[str, Any]], out: Path | None, as_json: 
 
 
 def note_coverage(covered: int, total: int, what: str) -> None:
+    """Say how many of the items had a result."""
     note(f"Coverage: {covered:,} of {total:,} {what} ({covered / max(total, 1):.1%}).")

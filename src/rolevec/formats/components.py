@@ -22,6 +22,7 @@ def stored(name: str, array: Array, precision: str, levels: int = 127) -> dict[s
 
 
 def write_component(path: Path, arrays: Iterable[tuple[str, Array]]) -> None:
+    """Save named arrays, as `stored` gives them."""
     save_file({name: np.ascontiguousarray(array) for name, array in arrays}, path)
     path.chmod(path.parent.stat().st_mode & 0o666)  # safetensors makes it private to its owner.
 
@@ -34,14 +35,17 @@ class Component:
         self.names = frozenset(self._file.keys())  # type: ignore[no-untyped-call]
 
     def raw(self, name: str) -> Array:
+        """An array as it is stored."""
         array: Array = self._file.get_tensor(name)  # type: ignore[no-untyped-call]
         return array
 
     def floats(self, name: str) -> Array:
+        """An array as float32, with the scales of its rows applied."""
         array = self.raw(name).astype(np.float32, copy=False)
         if name + _SCALE in self.names:
             array *= self.raw(name + _SCALE)
         return array
 
     def value(self, name: str) -> Any:
+        """A value that was stored as JSON."""
         return unpack(self.raw(name))

@@ -21,11 +21,13 @@ def read_sparse(path: StrPath, encoding: str | None) -> Space:
     """Lines of `row column value`. A cell that is given twice is added up."""
     from scipy.sparse import csr_array
 
-    listed = [_labels(path, suffix, encoding) for suffix in (".rows", ".cols")]
-    words, contexts = ({name: i for i, name in enumerate(names or [])} for names in listed)
+    listed_words = _labels(path, ".rows", encoding) or []
+    listed_contexts = _labels(path, ".cols", encoding) or []
+    words = {word: row for row, word in enumerate(listed_words)}
+    contexts = {context: column for column, context in enumerate(listed_contexts)}
     rows, columns, values, skipped = array("i"), array("i"), array("d"), 0
     for word, context, value in _cells(path, encoding):
-        if (listed[0] and word not in words) or (listed[1] and context not in contexts):
+        if (listed_words and word not in words) or (listed_contexts and context not in contexts):
             skipped += 1
             continue
         rows.append(words.setdefault(word, len(words)))
@@ -41,6 +43,7 @@ def read_sparse(path: StrPath, encoding: str | None) -> Space:
 
 
 def read_dense(path: StrPath, encoding: str | None) -> Space:
+    """Lines of a word and its values, in the order of any `.rows` file."""
     space = word2vec.read_text(read_lines(path, encoding), path, np.float64, header=False)
     words = _labels(path, ".rows", encoding) or space.words
     columns = _labels(path, ".cols", encoding)

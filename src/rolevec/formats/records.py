@@ -12,6 +12,8 @@ SAMPLE = 500  # The rows that decide the layout.
 
 
 class Row(NamedTuple):
+    """One row of a table, with what is needed to copy it faithfully."""
+
     line: int  # Where it starts, counted from 1. In Parquet, the row's number.
     cells: list[str]
     source: str = ""  # As it stands in a file of text, with its line end.

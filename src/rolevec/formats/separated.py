@@ -54,6 +54,7 @@ def whole_lines(source: Source) -> Content:
 
 
 def warn_of_whole_lines(path: str) -> None:
+    """Name the guess that a file which might be a table is not one."""
     message = f"{path}: each line was read as one text. If it is a table, give --columns."
     warnings.warn(message, RolevecWarning, stacklevel=2)
 

@@ -35,14 +35,17 @@ class Table(Content):
 
     @property
     def path(self) -> str:
+        """The file's name, as it was given."""
         return self.source.path
 
     @cached_property
     def rows(self) -> list[Row]:
+        """All the rows, in memory."""
         return list(self.records)
 
     @property
     def width(self) -> int:
+        """The number of columns."""
         return len(self.header or (self.sample[0].cells if self.sample else []))
 
     @property

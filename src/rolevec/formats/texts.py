@@ -42,6 +42,7 @@ class TextFile:
 
     @property
     def names(self) -> list[str]:
+        """The names of the chosen columns."""
         return [self.table.names[place] for place in self.places]
 
     @cached_property
@@ -66,6 +67,7 @@ class TextFile:
         return " | ".join(str(column[position]) for column in self.columns)
 
     def line(self, position: int) -> int:
+        """The line on which a row starts."""
         return self.table.rows[position].line
 
     def by_number(self, width: int) -> dict[str, list[Text]]:

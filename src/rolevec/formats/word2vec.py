@@ -137,6 +137,7 @@ def write_text(space: Space, file: BinaryIO, *, header: bool, separator: str) ->
 
 
 def write_binary(space: Space, file: BinaryIO) -> None:
+    """Write word2vec's own layout, with a line end after each record."""
     file.write(f"{len(space)} {space.dim}\n".encode())
     for word in space:
         file.write(word.encode() + b" " + space[word].astype("<f4").tobytes() + b"\n")
