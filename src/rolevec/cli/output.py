@@ -1,4 +1,4 @@
-"""Where results, notes and progress go."""
+"""Where results and notes go."""
 
 import sys
 from contextlib import AbstractContextManager
@@ -8,7 +8,6 @@ from typing import TextIO
 from rolevec.formats.targets import check_suffix
 from rolevec.formats.text import suffix_of, writing_text
 from rolevec.formats.tidy import to_json as to_json
-from rolevec.progress import progress as progress
 
 _JSON = (".json", ".jsonl", ".ndjson")
 
@@ -20,7 +19,7 @@ def note(message: str) -> None:
 
 def destination(out: Path | None) -> AbstractContextManager[TextIO]:
     """Standard output, or a UTF-8 file that appears only when it is whole. It is not for tables."""
-    check_suffix(out, (".txt", *_JSON, ".html", ".htm", ".csv", ".tsv"), "This result")
+    check_suffix(out, (".txt", *_JSON, ".html", ".htm"), "This result")
     return writing_text(out)
 
 

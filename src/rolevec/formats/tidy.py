@@ -8,10 +8,8 @@ from itertools import chain
 from numbers import Real
 from typing import Any, TextIO
 
-from rolevec.errors import StrPath
 from rolevec.formats.cells import number
 from rolevec.formats.records import as_cell
-from rolevec.formats.text import plain_name
 
 
 def write_table(
@@ -44,11 +42,6 @@ def to_json(value: Any) -> str:
     """One line of strict JSON, with null for NaN, and text for dates and the like."""
     text = json.dumps(_without_nan(value), ensure_ascii=False, allow_nan=False, default=_plain)
     return text.encode(errors="backslashreplace").decode()  # Half a surrogate pair stays escaped.
-
-
-def separator_for(path: StrPath | None) -> str:
-    """A tab for a file named .tsv, and else a comma."""
-    return "\t" if path and plain_name(path).suffix.lower() == ".tsv" else ","
 
 
 def with_new_names(names: Sequence[str], added: Iterable[str]) -> list[str]:
