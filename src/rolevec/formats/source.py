@@ -131,7 +131,9 @@ class _Pipe:
         self._copy.seek(position)
         if position < self._size or self._ended:
             return self._copy.read(size)
-        block: bytes = self._stream.read(size)
+        # After a full first block, which shows the format, take whatever has arrived.
+        is_prompt = position > 0 and hasattr(self._stream, "read1")
+        block: bytes = self._stream.read1(size) if is_prompt else self._stream.read(size)
         self._size += self._copy.write(block)
         self._ended = not block  # A terminal would wait for a second end of input.
         return block

@@ -1,6 +1,7 @@
 """Excel workbooks (.xlsx). openpyxl parses them with defusedxml, so entities are not expanded."""
 
 import datetime
+import io
 import math
 import re
 import warnings
@@ -71,7 +72,8 @@ def write_workbook(file: BinaryIO, rows: Iterable[Formatted], title: str | None 
     except BaseException:
         sheet.close()  # Left open, it would complain when it is collected.
         raise
-    book.save(file)
+    book.save(packed := io.BytesIO())  # zipfile seeks back, which a compressed stream cannot.
+    file.write(packed.getbuffer())
 
 
 def _storable(value: Any, line: int) -> Any:
