@@ -97,6 +97,28 @@ def test_an_item_that_goes_to_another_list_is_changed(diff, may, may_not):
     assert may_not.lstrip("# ") in report.changes[0].reason
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Seller:\n\n{}\n\nBuyer:\n\n{}",
+        "# Seller\n{}\n# Buyer\n{}",
+        "- Admins\n  - {}\n- Guests\n  - {}",
+        "Who sells? {}. Who buys? {}.",
+        "Why? {} wants to sell the old house. When? {} will leave town next week.",
+    ],
+)
+def test_a_fragment_takes_its_sense_from_its_place(diff, form):
+    assert not diff(form.format("Ana", "Bob"), form.format("Bob", "Ana")).same
+
+
+def test_a_sentence_that_goes_to_another_section_is_shown(diff):
+    report = diff(
+        lines("# Home", PETS, LAW, "# Shop", RENT), lines("# Home", LAW, "# Shop", RENT, PETS)
+    )
+    assert report.same
+    assert f"moved  line 2 → 5  Home → Shop\n    {PETS}" in str(report)
+
+
 def test_a_lists_and_may_go_to_another_item_but_not_become_or(diff):
     old = lines("You must:", "(a) cook;", "(b) clean; and", "(c) shop.")
     shorter = lines("You must:", "(a) cook; and", "(b) clean.")

@@ -68,8 +68,12 @@ def blocks(source: str) -> Iterator[Block]:
         return region_at.get(number) or bool(lines[number].text)
 
     for region, group in groupby(range(len(lines)), kind_of):
-        run = [lines[number] for number in group]
-        if not isinstance(region, Region):
+        places = list(group)
+        run = [lines[place] for place in places]
+        if region is True and _is_unfenced_code(run):
+            code = "\n".join(source[slice(*spans[place])] for place in places)
+            yield _code(source, Region("indented", range(places[0], places[-1] + 1), code), spans)
+        elif not isinstance(region, Region):
             for paragraph in _paragraphs(run, numbers) if region else []:
                 yield _labelled("prose", source, paragraph, numbers)
         elif region.kind == "heading":
@@ -107,6 +111,16 @@ def _is_prose(code: str, in_markdown: bool) -> bool:
     return not in_markdown and not code.islower()
 
 
+def _is_unfenced_code(run: Sequence[Line]) -> bool:
+    """Such as Python or YAML, where indentation is meaning."""
+    if run[0].label or not run[0].text[0].islower() or _ENDS_CLAUSE.search(run[-1].text):
+        return False
+    return any(
+        above.text.endswith((":", "{")) and line.indent > above.indent
+        for above, line in pairwise(run)
+    )
+
+
 def _paragraphs(run: Sequence[Line], numbers: set[str]) -> Iterator[Sequence[Line]]:
     """Cut lines that no blank line parts, wherever the break is more than a wrap."""
     width = max(len(line.text) for line in run)
@@ -136,7 +150,7 @@ def _labelled(kind: Kind, source: str, run: Sequence[Line], numbers: set[str]) -
     labels: list[Label] = []
     while (label := label_of(excerpt.text)) and _is_label(label, numbers):
         alone = len(label.text) == len(excerpt.text)
-        if (alone and label.form != "named") or (labels and label.doubtful) or len(labels) == 3:
+        if alone or (labels and label.doubtful) or len(labels) == 3:
             break  # "42." is an answer, and "- 1.5 GB" is an amount.
         labels.append(label)
         excerpt = excerpt.cut(len(label.text))

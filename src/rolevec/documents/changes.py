@@ -52,10 +52,17 @@ class Change:
 
     @property
     def context(self) -> str:
-        """The heading and the clause that it stands under, such as "Payment › 4.2"."""
-        passage = self.new or self.old
-        assert passage
-        return " › ".join(clipped(part, 50) for part in (passage.section, passage.clause) if part)
+        """The heading and the clause that it stands under, such as "Payment › 4.2".
+
+        A passage that moved has both its places.
+        """
+        passages = (self.old, self.new) if self.moved else (self.new or self.old,)
+        places = [
+            " › ".join(clipped(part, 50) for part in (passage.section, passage.clause) if part)
+            for passage in passages
+            if passage
+        ]
+        return " → ".join(dict.fromkeys(filter(None, places)))
 
     def to_dict(self) -> dict[str, Any]:
         return {

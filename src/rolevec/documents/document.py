@@ -67,7 +67,7 @@ class Unit:
     opens_block: bool
     cells: tuple[Excerpt, ...]
     heading: int | None  # The position of the unit that heads its section
-    lead_in: int | None  # That of the unit that it completes, as in "You may not:"
+    lead_in: int | None  # That of the unit that it completes or answers, such as "You may not:"
     clause: str | None
     listing: Listing | None
 
@@ -145,10 +145,15 @@ def key_of(text: str) -> str:
 
 def _units(found: Iterable[Block]) -> Iterator[Unit]:
     firsts = [0]  # The position of each block's first unit
+    after_question = False
     for number, (block, kind, heading, lead_in, clause, listing) in enumerate(outline(found)):
         is_prose = block.kind in ("prose", "heading")
         excerpts = _sentences(block.excerpt) if is_prose else [block.excerpt]
         for place, excerpt in enumerate(excerpts):
+            completed = None if lead_in is None else firsts[lead_in + 1] - 1
+            if after_question and kind != "heading" and not excerpt.text.endswith("?"):
+                completed = firsts[number] + place - 1
+            after_question = excerpt.text.endswith("?")
             yield Unit(
                 kind,
                 excerpt,
@@ -158,7 +163,7 @@ def _units(found: Iterable[Block]) -> Iterator[Unit]:
                 opens_block=place == 0,
                 cells=block.cells,
                 heading=None if heading is None else firsts[heading],
-                lead_in=None if lead_in is None else firsts[lead_in + 1] - 1,
+                lead_in=completed,
                 clause=clause,
                 listing=listing,
             )

@@ -7,15 +7,16 @@ from typing import NamedTuple
 PARTS = "section|article|clause|chapter|part|paragraph|step|rule|schedule|exhibit|appendix|annex"
 _DOTTED = r"\d{1,3}(?:\.\d{1,3})*"
 _ORDINAL = r"[a-zA-Z]|[ivx]{2,6}|[IVX]{2,6}"
+_OPENERS = "The|This|Each|Either|Neither|Any|All|If|You|We"  # No amount comes before these.
 _LABEL = re.compile(
     rf"""(?: (?P<bullet>[-*+•◦▪‣●–])
            | (?:(?i:{PARTS})\ |§\ ?) (?P<named>{_DOTTED}|[A-Z]|[IVXL]{{2,7}})
              (?: [.:] | \ [-–—] | (?=\ [A-Z]|$) )
            | \(? (?P<bracketed>{_DOTTED}|{_ORDINAL}) \)
-           | (?P<stopped>{_DOTTED}) \.
+           | (?P<stopped>{_DOTTED}) (?: \. | (?=\ (?:{_OPENERS})\ ) )
            | (?P<lettered>{_ORDINAL}) \.
            | (?P<bare>{_DOTTED}) (?=\ ["“'‘(]?[A-Z])
-         ) (?:\ |$)""",
+         ) (?: \ | $ | (?<=\d\.)(?=[A-Z][a-z]) )""",
     re.VERBOSE,
 )
 ROMAN = [

@@ -16,6 +16,7 @@ from rolevec.explanation.marks import Span
 _BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "reference"])
 _INLINE = MarkdownIt("zero").enable(["backticks", "emphasis", "escape"]).disable("text_join")
 _KINDS = {"fence": "fenced", "code_block": "indented", "tr_open": "row", "heading_open": "heading"}
+_DUNDER = re.compile(r"__[a-z]+__")
 _MARKUP = re.compile(r"[*\\]|\b_")
 
 
@@ -57,5 +58,6 @@ def _markup(text: str) -> Iterator[Span]:
             opened.append((start, cursor))
         elif token.nesting == -1:
             opening = opened.pop()
-            if not text[opening[0] - 1 : opening[0]].isalnum():  # 2*3*4 is arithmetic.
+            in_word = text[opening[0] - 1 : opening[0]].isalnum()  # As in 2*3*4
+            if not (in_word or _DUNDER.fullmatch(text, opening[0], cursor)):
                 yield from (opening, (start, cursor))

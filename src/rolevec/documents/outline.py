@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rolevec.documents.blocks import Block, Kind
-from rolevec.documents.labels import Label
+from rolevec.documents.labels import label_of
 
 WORDS_IN_HEADING = 10  # At most, where no Markdown marks it. One in capitals may have twice that.
 
 ITEM_ENDING = re.compile(r"(?:[.,;]|[,;]? (?P<joiner>and/or|and|or),?)$")
 _PUNCTUATED = re.compile(r"""(?:[.,;:!?]["'”’)\]]*|\band|\bor)$""")
-_FULL_SENTENCE = re.compile(r"""[.!?]["'”’)\]]*$""")
+_COMPLETE = re.compile(r"""[.:!?]["'”’)\]]*$""")
 _FIELD = re.compile(r"[^A-Z]: ")  # As in "Name: Ana", but not in "ANNEX: Prices"
 
 
@@ -41,10 +41,7 @@ class Placed(NamedTuple):
 
 def outline(blocks: Iterable[Block]) -> list[Placed]:
     found = list(_with_lone_labels_attached(blocks))
-    kinds: list[Kind] = [
-        "heading" if _is_unmarked_heading(found, number) else block.kind
-        for number, block in enumerate(found)
-    ]
+    kinds = _kinds(found)
     clauses = _clauses(found, kinds)
     heading = None
     open_lists: dict[object, Listing] = {}
@@ -52,19 +49,36 @@ def outline(blocks: Iterable[Block]) -> list[Placed]:
     for number, (block, kind) in enumerate(zip(found, kinds, strict=True)):
         if kind == "heading" or (kind == "prose" and not block.labels and not block.indent):
             open_lists.clear()
-        listing, lead_in = None, None
+        lead_in = number - 1 if number and _leads_in(found[number - 1], block) else None
+        listing = None
         if kind == "row" or (kind == "prose" and block.labels):
-            above, style = found[max(number - 1, 0)], _list_of(block)
-            if above.excerpt.text.endswith(":") and _list_of(above) != style:
-                open_lists[style] = Listing(lead_in=number - 1)
-            listing = open_lists.setdefault(style, Listing())
+            if lead_in is not None or _list_of(block) not in open_lists:
+                open_lists[_list_of(block)] = Listing(lead_in)
+            listing = open_lists[_list_of(block)]
             listing.add(block.excerpt.text)
             lead_in = listing.lead_in
-            if lead_in is None and not _FULL_SENTENCE.search(block.excerpt.text):
-                lead_in = heading
-        heading = number if kind == "heading" else heading
+        if kind == "heading":
+            heading, lead_in = number, None
+        elif lead_in is None and kind != "code" and not _COMPLETE.search(block.excerpt.text):
+            lead_in = heading  # A fragment takes its sense from its heading.
         placed.append(Placed(block, kind, heading, lead_in, clauses[number], listing))
     return placed
+
+
+def _leads_in(above: Block, block: Block) -> bool:
+    if block.labels and _list_of(above) == _list_of(block):
+        return False
+    nested = bool(above.labels and block.labels) and block.indent > above.indent
+    return above.excerpt.text.endswith(":") or (nested and not _COMPLETE.search(above.excerpt.text))
+
+
+def _kinds(found: Sequence[Block]) -> list[Kind]:
+    """Where some headings are marked, a few bare words need a number to count as one."""
+    marked = any(block.kind == "heading" for block in found)
+    return [
+        "heading" if (block.labels or not marked) and _is_heading(found, number) else block.kind
+        for number, block in enumerate(found)
+    ]
 
 
 def _clauses(found: Sequence[Block], kinds: Sequence[Kind]) -> list[str | None]:
@@ -88,14 +102,22 @@ def _clauses(found: Sequence[Block], kinds: Sequence[Kind]) -> list[str | None]:
 
 
 def _with_lone_labels_attached(found: Iterable[Block]) -> Iterator[Block]:
-    """A line that says only "Article IV" numbers the block under it."""
-    waiting: tuple[Label, ...] = ()
+    """A line that says only "Article IV" numbers the block under it, if there is one."""
+    waiting: Block | None = None
     for block in found:
-        if block.excerpt.text:
-            yield block._replace(labels=waiting + block.labels)
-            waiting = ()
+        if not block.excerpt.text:
+            continue
+        label = label_of(block.excerpt.text) if block.kind != "code" else None
+        if waiting and (above := label_of(waiting.excerpt.text)):
+            labels = above._replace(text=f"{above.text} "), *block.labels
+            yield block._replace(labels=labels)
+            waiting = None
+        elif label and label.form == "named" and label.text == block.excerpt.text:
+            waiting = block
         else:
-            waiting = tuple(label._replace(text=f"{label.text.strip()} ") for label in block.labels)
+            yield block
+    if waiting:
+        yield waiting
 
 
 def _list_of(block: Block) -> object:
@@ -106,7 +128,7 @@ def _list_of(block: Block) -> object:
     return label.form, label.number.count("."), 0 if label.number.isdecimal() else block.indent
 
 
-def _is_unmarked_heading(found: Sequence[Block], number: int) -> bool:
+def _is_heading(found: Sequence[Block], number: int) -> bool:
     """Plain text shows a heading by a few words without a stop, which are no item of a list."""
     block, text = found[number], found[number].excerpt.text
     words = text.split()
@@ -117,6 +139,8 @@ def _is_unmarked_heading(found: Sequence[Block], number: int) -> bool:
         return False
     most = WORDS_IN_HEADING * (2 if text.isupper() else 1)
     if len(words) > most or not text[0].isupper() or _FIELD.search(text):
+        return False
+    if number and not block.labels and found[number - 1].excerpt.text.endswith(":"):
         return False
     beside = [*found[max(number - 1, 0) : number], found[number + 1]]
     listed = any(_list_of(other) == _list_of(block) for other in beside)

@@ -44,15 +44,19 @@ def _under_another_lead_in(
     old: Document, new: Document, pairs: list[Pair]
 ) -> Iterator[tuple[Pair, str]]:
     """An item that went from "You may:" to "You may not:". A new lead-in is reported by itself."""
-    counterparts = {at: pair.new for pair in pairs for at in pair.old}
-    survivors = {at for pair in pairs for at in pair.new}
+    by_old = {at: pair for pair in pairs for at in pair.old}
+    by_new = {at: pair for pair in pairs for at in pair.new}
     for pair in pairs:
         before, after = old.units[pair.old[0]].lead_in, new.units[pair.new[0]].lead_in
-        if before is None or after is None or before not in counterparts or after not in survivors:
+        if before is None or after is None or before not in by_old or after not in by_new:
             continue
-        if after not in counterparts[before] and _context(old, before) != _context(new, after):
+        if by_old[before] == by_new[after] or _context(old, before) == _context(new, after):
+            continue
+        if pair.moved or not new.units[after].key.endswith("?"):
             places = f"from under {_quoted(old, before)} to under {_quoted(new, after)}"
-            yield pair, f"another list: it went {places}"
+            yield pair, f"another context: it went {places}"
+        elif by_new[after].moved:  # The answer stayed, and is untouched.
+            yield by_new[after], f"another context: its answer is now {_quoted(new, pair.new[0])}"
 
 
 def _joined_otherwise(

@@ -1,4 +1,4 @@
-"""A report for the terminal: changes of meaning, then doubtful rewordings, then a summary."""
+"""A report for the terminal: changes of meaning, doubtful rewordings, moves, and a summary."""
 
 import io
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,6 +10,7 @@ from rich.text import Text
 from rolevec.documents.changes import CAUTION, Change, Comparison, Row, shown_reason
 from rolevec.explanation.layout import count
 from rolevec.explanation.marks import Mark, Piece, visible
+from rolevec.syntax.printing import clipped
 
 _KIND_COLOURS = {"changed": "yellow", "added": "green", "removed": "red"}
 _SIGN_COLOURS = {"-": "red", "+": "green", " ": "none"}
@@ -30,7 +31,10 @@ def screen(
     blocks = [(block[0].change, block) for block in comparison.blocks() if block[0].change]
     shown = [block for change, block in blocks if change.alters_meaning]
     shown += [block for change, block in blocks if change.doubtful]
-    hidden = [block for change, block in blocks if not (change.alters_meaning or change.doubtful)]
+    harmless = [(c, block) for c, block in blocks if not (c.alters_meaning or c.doubtful)]
+    # A move is always shown, since another section may give the same words another force.
+    shown += [block for change, block in harmless if change.moved]
+    hidden = [block for change, block in harmless if not change.moved]
     view = _View(comparison, console, colour)
     with console.capture() as captured:
         for block in shown + hidden * everything:
@@ -55,8 +59,8 @@ def _summary(counts: Mapping[str, int], doubtful: int, more: bool) -> str:
         if number
     ]
     if harmless:
-        summary += f"\nAlso {', '.join(harmless)}{' (--all shows each)' * more}."
-    return summary
+        summary += f"\nAlso {', '.join(harmless)}."
+    return summary + " --all shows the sure ones." * more
 
 
 class _View:
@@ -82,6 +86,10 @@ class _View:
         sign = {"added": "+", "removed": "-"}.get(change.kind, " ")
         document = new if change.new else old
         units = [document.units[at] for row in block for at in row.pair.new or row.pair.old]
+        if change.kind == "moved":
+            text = " ".join(unit.excerpt.text for unit in units)
+            yield Text(f"    {clipped(text, self._console.width - 4)}")
+            return
         for _, paragraph in groupby(units, lambda unit: unit.block):
             text = " ".join(unit.shown_prefix + unit.excerpt.text for unit in paragraph)
             for line in visible(text).split("\n"):

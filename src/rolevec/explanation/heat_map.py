@@ -63,14 +63,15 @@ def _parts_with(side: Side, words: dict[Word, float]) -> dict[Word, dict[int, fl
 
 
 def _cell(pairs: Pairs, left: dict[int, float], right: dict[int, float]) -> Cell:
+    """`left` and `right` give one word's share of each part that covers it."""
     rows, columns = list(left), list(right)
     products = pairs.left.rows(rows) @ pairs.right.rows(columns).T
     values = products * np.outer(list(left.values()), list(right.values()))
     largest = np.argsort(-np.abs(values), axis=None, kind="stable")[:MAX_TERMS]
-    shares = [
-        (float(values[i, j]), pairs.term(float(products[i, j]), rows[i], columns[j]))
-        for i, j in zip(*np.divmod(largest, len(columns)), strict=True)
-        if values[i, j]
-    ]
+    shares = []
+    for i, j in zip(*np.unravel_index(largest, values.shape), strict=True):
+        if values[i, j]:
+            term = pairs.term(float(products[i, j]), rows[i], columns[j])
+            shares.append((float(values[i, j]), term))
     total = float(values.sum())
     return Cell(total, shares, total - sum(share for share, _ in shares))
