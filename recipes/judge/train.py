@@ -5,6 +5,7 @@ import random
 import time
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
@@ -16,7 +17,8 @@ PIECES_IN_A_STEP = 768
 RATE, NEW_RATE = 7e-5, 1.5e-3  # For the teacher's weights, and for those that start from nothing
 BLAME_WEIGHT = 0.1
 LAYER_DECAY = 0.93  # Each layer learns this much more slowly than the one above it.
-WARM_UP = 0.04
+STEPS = 4000  # Three quarters of the examples. The loss has all but stopped falling by then.
+SCHEDULE = {0: 0.0, 210: 1.0, 2750: 0.496, STEPS + 1: 0.0}  # The share of the rate, at some steps
 SMOOTHING = 0.01  # Generated labels are sometimes wrong.
 LONGER_FIRST = 0.3
 STEPS_IN_A_CHECKPOINT = 250
@@ -57,7 +59,7 @@ def optimiser(student: Student) -> torch.optim.Optimizer:
 def train(
     student: Student, examples: list[Example], reader: Network, checkpoint: Path, seed: int
 ) -> None:
-    """One pass over the examples, from the checkpoint if there is one."""
+    """Part of one pass over the examples, from the checkpoint if there is one."""
     rng = random.Random(seed)
     examples = rng.sample(examples, len(examples))
     inputs = rows(examples, reader, rng)
@@ -67,6 +69,7 @@ def train(
     rng.shuffle(halves)
     steps = list(zip(halves[::2], halves[1::2], strict=False))
     usual_size = len(examples) / len(steps)
+    steps = steps[:STEPS]
 
     adam, done, losses = optimiser(student), 0, []
     rates = [group["lr"] for group in adam.param_groups]
@@ -77,9 +80,9 @@ def train(
         done = saved["done"]
 
     for step in range(done + 1, len(steps) + 1):
-        progress = step / (len(steps) + 1)
+        share = float(np.interp(step, [*SCHEDULE], [*SCHEDULE.values()]))
         for group, rate in zip(adam.param_groups, rates, strict=True):
-            group["lr"] = rate * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
+            group["lr"] = rate * share
         with torch.autocast("cpu", torch.bfloat16):
             outputs = [
                 student(
