@@ -12,8 +12,8 @@ from benchmarks.pages import markdown
 from benchmarks.peers import MiniLM
 from rolevec.arrays import Array
 from rolevec.judging.verdict import THRESHOLD
+from rolevec.judging.wording import JUDGED
 
-CANDIDATES = 3
 HIT_RATES = (10, 20, 30, 40, 60)
 FEWEST_HITS = 100  # A share of fewer is too noisy to draw.
 
@@ -48,7 +48,7 @@ def caches(shared: Path) -> list[Cache]:
     model, minilm = rolevec.load(), MiniLM()
     entries, questions = list(model.parse_all(texts)), list(model.parse_all(queries))
     cosines = model.encode(questions, workers=1) @ model.encode(entries, workers=1).T
-    nearest = np.argsort(-cosines, axis=1)[:, :CANDIDATES]
+    nearest = np.argsort(-cosines, axis=1)[:, :JUDGED]
     pairs = ((questions[query], entries[entry]) for query in each for entry in nearest[query])
     probabilities = np.array([v.probability for v in model.judge_all(pairs, workers=1)])
     probabilities = probabilities.reshape(nearest.shape)
