@@ -1,6 +1,6 @@
 """Measure `rolevec.diff`, and write its tables into docs/diff.md.
 
-python -m benchmarks.diff ../shared [planted] [condaqa] [speed] [--write]
+python -m benchmarks.diff ../shared [planted] [condaqa] [licences] [speed] [--write]
 """
 
 import argparse
@@ -24,6 +24,8 @@ DOCUMENTS = 60
 EDITS = ["changed"] * 4 + ["reworded"] * 4 + ["added", "removed"] * 2 + ["moved", "split", "joined"]
 FEWEST_SENTENCES, MOST_SENTENCES = 40, 200
 WORDS, TIMED_EDITS, TIMES = 10_000, 20, 10
+LICENCES = Path("/usr/share/common-licenses")  # As Debian ships them
+REVISIONS = [("GFDL-1.2", "GFDL-1.3"), ("LGPL-2", "LGPL-2.1"), ("GPL-1", "GPL-2")]
 ALTERING = {"changed", "added", "removed"}
 
 # For each planted kind: its row, what counts, and the target
@@ -115,6 +117,15 @@ def condaqa(model: rolevec.Model, options: argparse.Namespace) -> str:
     return markdown(header, [*lines, ["Target", "at least 75", "at most 7"]])
 
 
+def licences(model: rolevec.Model, options: argparse.Namespace) -> str:
+    table = []
+    for old, new in REVISIONS:
+        texts = [(LICENCES / name).read_text(encoding="utf-8") for name in (old, new)]
+        counts = rolevec.diff(*texts, model=model).counts
+        table.append([f"{old} to {new}", *map(str, counts.values())])
+    return markdown(["Revision", *(kind.capitalize() for kind in counts)], table)
+
+
 def speed(model: rolevec.Model, options: argparse.Namespace) -> str:
     """The long documents are the ten short ones end to end, so that the ratios are of like work."""
     planter, words = Planter(options.shared, options.seed), round(WORDS * options.share)
@@ -159,7 +170,7 @@ def _seconds(job: Callable[[], object]) -> float:
 
 
 def main() -> None:
-    parts = {"planted": planted, "condaqa": condaqa, "speed": speed}
+    parts = {"planted": planted, "condaqa": condaqa, "licences": licences, "speed": speed}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
     parser.add_argument("parts", nargs="*", help=f"Some of {', '.join(parts)}. Default: all.")
