@@ -1,11 +1,8 @@
 """Cut a text into items. This goes by spelling, so no slip of the parser can hide a word."""
 
 import re
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import lru_cache
-from itertools import pairwise
 
 from rolevec.differences.items import (
     LITERAL,
@@ -17,11 +14,10 @@ from rolevec.differences.items import (
     Item,
     literal_key,
     spelling,
-    stem,
 )
 from rolevec.differences.surface import JOINED, KEPT, masked, quotations
-from rolevec.differences.word_lists import WordLists, word_lists
-from rolevec.syntax.language import Language
+from rolevec.differences.word_lists import word_lists
+from rolevec.differences.words import is_words, key_of, read_word, with_whole_contractions
 from rolevec.syntax.parse import Parse
 from rolevec.syntax.segment import Span
 
@@ -37,9 +33,6 @@ _MARKS = {
 }
 _LENGTHS = {**dict.fromkeys("'’′", "foot"), **dict.fromkeys('"”″', "inch")}
 _CHUNK = re.compile(r"\S+")
-_WORDS = re.compile(r"[^\W\d_]+(?:(?:[-'’,;—–…]|--|\.\.\.)[^\W\d_]+)*|(?:[^\W\d_]\.)+[^\W\d_]")
-_DIFFERENCE = re.compile("[a-z]-[a-z]")
-_HUMPS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _NUMERAL = re.compile(r"([$€£¥]?)([-+−]?\.?\d+(?:[-–.,:/]\d+)*)(-?)(\D*)")
 _VALUES = re.compile(r"[(\[][^,]*+,.*[)\]]")  # "[1,2]" holds no numeral.
 _PIPE = re.compile(r"(?<!\|)\|(?!\|)")
@@ -49,14 +42,6 @@ _ASIDE = re.compile(r"(?<=[^\W\d]{2})\((?=[^\W\d]+,?$)")  # "The exam(in May)"
 def cut(parse: Parse) -> list[Item]:
     """The items of a text, in order."""
     return _Cutter(parse).items()
-
-
-def key_of(lemma: str, language: Language) -> str:
-    """A small word has a key of its own, or "note" could stand for "not"."""
-    small = lemma in language.negations or lemma in language.modal_class
-    if small or lemma in word_lists(language.code).relations_of:
-        return lemma.upper()
-    return stem(lemma, language.endings)
 
 
 class _Cutter:
@@ -73,12 +58,9 @@ class _Cutter:
     def items(self) -> list[Item]:
         items = []
         for chunk in _CHUNK.finditer(self._mask if self._words else ""):
-            if chunk[0].isalpha():
-                items += self._chunk(*chunk.span())
-            else:
-                items += [
-                    item for span in self._parts(*chunk.span()) for item in self._chunk(*span)
-                ]
+            parts = [chunk.span()] if chunk[0].isalpha() else self._parts(*chunk.span())
+            for start, end in parts:
+                items += self._chunk(start, end)
         return items
 
     def _parts(self, start: int, end: int) -> Iterator[Span]:
@@ -106,7 +88,7 @@ class _Cutter:
     def _chunk(self, start: int, end: int) -> list[Item]:
         chunk = self._mask[start:end]
         core = chunk.lstrip(_OPENING).rstrip(_CLOSING)
-        if _is_words(core, self._language.script, self._lists):
+        if is_words(core, self._language.script, self._lists):
             items = self._words_and_marks(start, end)
             initials = core[-2:-1] == "."  # The last dot of "u.s." ends no sentence.
             return [item for item in items if not (initials and item.key == STOP)]
@@ -122,16 +104,16 @@ class _Cutter:
     def _core(self, start: int, end: int) -> list[Item]:
         pairs = zip(self._mask[start:end], self._text[start:end], strict=True)
         text = "".join(written if c == KEPT else c for c, written in pairs if c != JOINED)
-        if word := "/" if text == "/" else self._lists.symbols.get(text.lower()):
+        # A lone slash is a word too, since it may mean "or", "and" or "per".
+        word = text if text == "/" else self._lists.symbols.get(text.lower())
+        if word:
             pos = "CCONJ" if text in "&/" else "ADP"
             return [self._item(WORD, key_of(word, self._language), word, word, pos, (start, end))]
         if numeral := self._numeral(text, start, end):
             return numeral
-        if self._mask[start] == KEPT and text[0] in "\"'“‘`":
-            return [
-                self._item(LITERAL, literal_key(f'"{text[1:-1]}"'), text, text, "X", (start, end))
-            ]
-        return [self._item(LITERAL, literal_key(text), text, text, "X", (start, end))]
+        is_quoted = self._mask[start] == KEPT and text[0] in "\"'“‘`"
+        key = literal_key(f'"{text[1:-1]}"' if is_quoted else text)  # In any style of quotes
+        return [self._item(LITERAL, key, text, text, "X", (start, end))]
 
     def _marks(self, start: int, end: int) -> list[Item]:
         text = self._mask[start:end].replace("...", "…  ")
@@ -153,11 +135,11 @@ class _Cutter:
             if self._mask[first:last] in ("'", "’") and self._is_possessive(token):
                 items.append(Item(WORD, "'s", text, "'s", "PART", token, token + 1, (first, last)))
             elif any(map(str.isalpha, self._mask[first:last])):
-                for part in _read_word(text, lemma, word.pos, self._language):
+                for part in read_word(text, lemma, word.pos, self._language):
                     items.append(Item(WORD, *part, token, token + 1, (first, last)))
             else:
                 items += self._marks(first, last)
-        return _with_whole_contractions(items, self._language) if len(items) > 1 else items
+        return with_whole_contractions(items, self._language) if len(items) > 1 else items
 
     def _is_possessive(self, token: int) -> bool:
         """As in "the banks' loans"."""
@@ -207,92 +189,3 @@ def _closers_needed(core: str, following: str) -> int:
     unclosed = sum(map(core.count, "([{")) - sum(map(core.count, ")]}"))
     closers = [at for at, mark in enumerate(following, 1) if mark in ")]}"][: max(unclosed, 0)]
     return closers[-1] if closers else 0
-
-
-def _with_whole_contractions(items: list[Item], language: Language) -> list[Item]:
-    """Readers know "can't", but not its tokens "ca" and "n't"."""
-    lists = word_lists(language.code)
-    for first, second in pairwise(items):
-        if second.lemma in lists.clitics and _owns_nothing(spelling(first.text), lists):
-            second.lemma, second.pos = lists.clitics[second.lemma], "AUX"
-            second.key = key_of(second.lemma, language)
-        is_clitic = second.lemma in language.negations or second.pos == "AUX"
-        if is_clitic and first.sort == WORD and first.span[1] == second.span[0]:
-            first.span = second.span = first.span[0], second.span[1]
-    return items
-
-
-def _owns_nothing(word: str, lists: WordLists) -> bool:
-    """Whether an "'s" after this word is a verb."""
-    return word in lists.determiners or word in lists.question_of
-
-
-def _read_word(
-    text: str, lemma: str, pos: str, language: Language
-) -> list[tuple[str, str, str, str]]:
-    """The key, text, lemma and part of speech of each word in a token."""
-    lists, written = word_lists(language.code), spelling(text)
-    if not (lists.irregular and language.endings):
-        return [(key_of(lemma, language), text, lemma, pos)]
-    is_joined = written in lists.contractions or "'" in written[1:]
-    if is_joined and (parts := _contraction(written, pos, language)):
-        return parts
-    if written in lists.person_of:
-        base = lemma = language.same_words.get(written, written)
-    elif written in lists.base_of:
-        base = lists.base_of[written]
-        lemma = base if base in language.auxiliaries else lemma
-    elif written in language.same_words or written in lists.clitics:
-        base = lemma = language.same_words.get(spelling(lemma), spelling(lemma))
-    else:
-        base = written
-    return [(key_of(base, language), text, lemma, pos)]
-
-
-def _contraction(written: str, pos: str, language: Language) -> list[tuple[str, str, str, str]]:
-    """The two words of "DON'T", which the tokeniser has left as one."""
-    lists = word_lists(language.code)
-    clitic = next((each for each in lists.clitics if written.endswith(each)), "")
-    host, clitic = lists.contractions.get(written, (written.removesuffix(clitic), clitic))
-    if not (host and clitic) or (written in lists.contractions and pos == "NOUN"):
-        return []
-    first = lists.base_of.get(host) or language.same_words.get(host, host)
-    second = lists.clitics.get(clitic) or language.same_words.get(clitic, clitic)
-    if second in language.negations:
-        tags = "AUX", "PART"
-    elif clitic != "'s" or _owns_nothing(host, lists):
-        tags = "PRON", "AUX"
-    else:
-        second, tags = clitic, (pos, "PART")
-    words = zip((host, clitic), (first, second), tags, strict=True)
-    return [(key_of(lemma, language), text, lemma, tag) for text, lemma, tag in words]
-
-
-@lru_cache(maxsize=65_536)
-def _is_words(text: str, script: str, lists: WordLists) -> bool:
-    # Accents and the vowel signs of many scripts are no letters to a regular expression.
-    letters = "".join(c for c in text if not unicodedata.category(c).startswith("M"))
-    if (
-        _DIFFERENCE.fullmatch(text)
-        or not _WORDS.fullmatch(letters)
-        or _is_identifier(letters, lists)
-    ):
-        return False
-    return all(unicodedata.name(c, "").startswith(script.upper()) for c in letters if c.isalpha())
-
-
-def _is_identifier(word: str, lists: WordLists) -> bool:
-    """ "getUser" and "ValueError" are, and "iPhone" and "GitHub" are not."""
-    word = re.split("[-'’]", word)[0]
-    humps = [hump.lower() for hump in _HUMPS.findall(word)]
-    if len(humps) < 2 or not word.isascii() or not word.isalpha():
-        return False
-    is_compound = humps[0] in lists.identifier_starts or humps[-1] in lists.identifier_ends
-    return (word[0].islower() or is_compound) and not is_brand(word, lists)
-
-
-def is_brand(word: str, lists: WordLists) -> bool:
-    """Whether it is a name with an inner capital, which people type in any case."""
-    initial = word[:1] in lists.name_initials and word[1:2].isupper()
-    is_like_iphone = initial and word[1:].lower() not in lists.identifier_ends
-    return is_like_iphone or word.lower() in lists.camel_case_names

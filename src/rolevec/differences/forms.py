@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from rolevec.differences.comparison import Change, Comparison
-from rolevec.differences.cutting import is_brand
 from rolevec.differences.items import WORD, Item, spelling
 from rolevec.differences.reading import Reading
+from rolevec.differences.words import is_brand
 from rolevec.syntax.clauses import ARGUMENTS
 from rolevec.syntax.tree import DENIED
 

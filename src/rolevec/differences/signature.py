@@ -6,13 +6,13 @@ Each is the same in every process, so it can be stored or hashed.
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
-from rolevec.differences.cutting import key_of
 from rolevec.differences.document import read
 from rolevec.differences.items import LITERAL, MARK, NUMBER, PAUSE, QUESTION, STOP, WORD, Item
 from rolevec.differences.operators import operator_words
 from rolevec.differences.opposites import Opposites
 from rolevec.differences.quantities import SLIGHT
 from rolevec.differences.word_lists import word_lists
+from rolevec.differences.words import key_of
 from rolevec.syntax.language import parse_language
 from rolevec.syntax.parse import Parse
 from rolevec.syntax.tree import NEGATIVE

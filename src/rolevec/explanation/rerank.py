@@ -23,6 +23,8 @@ PENALTIES = {
 
 @dataclass(frozen=True)
 class Ranked:
+    """One candidate of `Model.rerank`, with its score before and after it was demoted."""
+
     position: int  # Among the candidates
     text: str
     score: float
@@ -36,11 +38,13 @@ def reranked(
     scores: Iterable[float],
     opposites: Iterable[tuple[str, str]],
 ) -> list[Ranked]:
+    """The candidates, best first. Each loses a share of its score for each kind of difference."""
     results = []
     for position, score in enumerate(_checked(scores, len(candidates))):
         found = differences(query, candidates[position], opposites=opposites)
         reasons = tuple(difference for difference in found if difference.kind in PENALTIES)
-        loss = 1 - math.prod(1 - PENALTIES[kind] for kind in sorted({d.kind for d in reasons}))
+        kinds = sorted({difference.kind for difference in reasons})
+        loss = 1 - math.prod(1 - PENALTIES[kind] for kind in kinds)
         demoted = score * (1 - math.copysign(loss, score))  # A negative score must fall too.
         results.append(Ranked(position, candidates[position].text, demoted, score, reasons))
     return sorted(results, key=lambda r: (math.isnan(r.score), -np.nan_to_num(r.score)))

@@ -86,6 +86,7 @@ class Language:
 
 
 def read_language(path: StrPath) -> Language:
+    """The word lists in a file such as data/english/language.toml."""
     try:
         return parse_language(Path(path).read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
@@ -93,6 +94,11 @@ def read_language(path: StrPath) -> Language:
 
 
 def parse_language(source: str) -> Language:
+    """The word lists in the text of such a file.
+
+    >>> parse_language('code = "it"\\nnegations = ["Non"]').negations
+    frozenset({'non'})
+    """
     table = tomllib.loads(source)
     if not isinstance(table.get("code"), str):
         raise InputError('It needs a line such as: code = "it"')
