@@ -24,7 +24,7 @@ _QUOTED = re.compile(
 )
 _LINE_MARKER = re.compile(
     r"""^[ \t]*+(?:
-        (?:[-*•>]|\d{1,2}[.)])(?=[ \t]++[*_"“`]*+[^\W\d_]{1}(?![ \t]*+[-+*/=<>]))
+        (?:[-*•>]|\d{1,2}[.)])(?=[ \t]++(?:\[[ xX]\]|[*_"“`]*+[^\W\d_](?![ \t]*+[-+*/=<>])))
       | \#{2,6}(?=[ ]) | [\#+](?=[ ][A-Z])  # "# rm x" is code that has been switched off.
     )""",
     re.VERBOSE | re.MULTILINE,
@@ -55,7 +55,8 @@ _THOUSANDS = re.compile(r"(?<![\w.,])(?<!\d )[1-9]\d{0,2}(?:(?: \d{3}){0,3} 000)
 _ATTACHED_MARK = re.compile(
     r"""(?<![\w$€£.,:])(?<!at[ ])(?:\d{1,3}|[knx])(!++)(?!=)  # A factorial
     | \$([?!]) | (?<!\S):\w{1,3}(!) | /(\.{1,3})(?!\w)  # $?, :q! and ../..
-    | (?<![\w'’])[fgxy](['’]++)(?!\w)  # A derivative""",
+    | (?<![\w'’])[fgxy](['’]++)(?!\w)  # A derivative
+    | (?<!\S)(\[[ xX]\])(?=[ ]\w)  # A box to tick""",
     re.VERBOSE,
 )
 
