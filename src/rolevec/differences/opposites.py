@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rolevec.differences.items import Item, spelling
 from rolevec.syntax.language import Language
-from rolevec.syntax.parse import normal_form
+from rolevec.syntax.tree import normal_form
 
 FOLDER = Path(__file__).parents[1] / "data" / "opposites"
 MIN_ROOT = 3  # "Unit" is not the opposite of "it".

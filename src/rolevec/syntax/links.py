@@ -6,8 +6,6 @@ from rolevec.syntax.clauses import ARGUMENTS, Clauses
 from rolevec.syntax.phrases import SUBJECTS
 from rolevec.syntax.tree import DENIED, Arc
 
-__all__ = ["MAX_SHARED", "Arc", "controlling_objects", "links"]
-
 # Every other role is the preposition or conjunction that makes the link.
 _ROLES = {
     **{name: name for name in (*ARGUMENTS, "determiner", "number", "name", "particle")},

@@ -21,12 +21,9 @@ from rolevec.syntax.tree import (
     Tree,
     checked_tree,
     joined,
-    normal_form,
     sentence_starts,
     sliced,
 )
-
-__all__ = ["Link", "Parse", "Resolved", "Sentence", "Word", "normal_form"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +34,8 @@ class Word:
     text: str
     lemma: str
     pos: str
-    start: int = field(default=0, compare=False)
-    end: int = field(default=0, compare=False)
+    start: int = field(compare=False)
+    end: int = field(compare=False)
 
     def __str__(self) -> str:
         return self.text
