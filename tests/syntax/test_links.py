@@ -23,6 +23,10 @@ CASES = {
         "cat/N/chase/nsubj:pass be/A/chase/aux:pass chase/VBN/0/root by/P/dog/case dog/N/chase/obl",
         "cat/N/chase/nsubjpass be/A/chase/auxpass chase/VBN/0/ROOT by/P/chase/agent dog/N/by/pobj",
     ),
+    "passive with the tag of an adjective": (
+        CHASE,
+        "cat/N/chase/nsubj be/A/chase/cop chase/J/0/root by/P/dog/case dog/N/chase/obl:agent",
+    ),
     "a deadline is no agent": (
         {"pay patient bill", "pay by friday"},
         "bill/N/pay/nsubjpass be/A/pay/auxpass pay/VBN/0/ROOT by/P/pay/agent friday/PN/by/pobj",
@@ -32,6 +36,8 @@ CASES = {
         "ana/PN/give/nsubj give/V/0/root bo/PN/give/iobj book/N/give/obj",
         "ana/PN/give/nsubj give/V/0/ROOT bo/PN/give/dative book/N/give/dobj",
         "ana/PN/give/nsubj give/V/0/root book/N/give/obj to/P/bo/case bo/PN/give/obl",
+        "bo/PN/0/root ana/PN/give/nsubj give/V/bo/acl:relcl book/N/give/obj to/P/give/obl",
+        "it/PR/4/expl be/A/4/cop to/P/4/case bo/PN/0/root that/S/7/mark ana/PN/7/nsubj give/V/4/advcl:relcl book/N/7/obj",
         "ana/PN/give/nsubj give/V/0/ROOT book/N/give/dobj to/P/give/dative bo/PN/to/pobj",
         "bo/PN/3/nsubjpass be/A/3/auxpass give/VBN/0/ROOT book/N/3/dobj by/P/3/agent ana/PN/by/pobj",
     ),
@@ -40,6 +46,14 @@ CASES = {
         "dog/N/0/root that/PR/chase/nsubj chase/V/dog/acl:relcl cat/N/chase/obj",
         "cat/N/0/ROOT that/PR/chase/dobj dog/N/chase/nsubj chase/V/cat/relcl",
         "cat/N/0/root dog/N/chase/nsubj chase/V/cat/acl:relcl",
+        "dog/N/0/root cat/N/4/nsubj:pass be/A/4/aux:pass chase/VBN/dog/acl:relcl by/P/4/obl",
+        "dog/N/0/root that/PR/5/obl cat/N/5/nsubj:pass be/A/5/aux:pass chase/VBN/1/acl:relcl by/P/5/obl",
+        "dog/N/0/root by/P/3/case which/PR/6/obl:agent cat/N/6/nsubj:pass be/A/6/aux:pass chase/VBN/1/acl:relcl",
+    ),
+    "question": (
+        {"chase agent who", "chase patient cat"},
+        "who/PR/chase/nsubj chase/V/0/root cat/N/chase/obj",
+        "who/PR/4/obl:agent be/A/4/aux:pass cat/N/4/nsubj:pass chase/VBN/0/root by/P/who/case",
     ),
     "participle": (
         CHASE,
@@ -55,6 +69,7 @@ CASES = {
         "what/PR/5/nsubj bank/N/sue/nsubj sue/V/what/acl:relcl be/A/5/cop broker/N/0/root",
         "what/PR/5/nsubj sue/V/what/acl:relcl broker/N/sue/obj be/A/5/cop bank/N/0/root",
         "broker/N/what/nsubj be/A/what/cop what/PR/0/root bank/N/sue/nsubj sue/V/what/acl:relcl",
+        "bank/N/one/nsubj be/A/one/cop one/N/0/root who/PR/sue/nsubj sue/V/one/acl:relcl broker/N/sue/obj",
         "what/PR/5/nsubj:outer bank/N/do/nsubj do/V/what/acl:relcl be/A/5/cop sue/V/0/root broker/N/5/obj",
     ),
     "a clause after the copula": (
@@ -69,6 +84,7 @@ CASES = {
         {"ask agent ana", "ask patient bo", "ask clause pay", "pay agent bo"},
         "ana/PN/ask/nsubj ask/V/0/ROOT bo/PN/ask/dobj to/T/pay/aux pay/V/ask/xcomp",
         "ana/PN/ask/nsubj ask/V/0/root bo/PN/ask/iobj to/T/pay/mark pay/V/ask/xcomp",
+        "ana/PN/ask/nsubj ask/V/0/root bo/PN/ask/iobj to/T/pay/mark pay/V/ask/advcl",
     ),
     "raising": (
         {"seem clause run", "run agent dog"},
@@ -82,6 +98,7 @@ CASES = {
         CHASE | {"bite agent dog", "bite patient cat", "chase conjunct bite"},
         "dog/N/chase/nsubj chase/V/0/root and/C/bite/cc bite/V/chase/conj cat/N/chase/obj",
         "dog/N/chase/nsubj chase/V/0/ROOT and/C/chase/cc bite/V/chase/conj cat/N/bite/dobj",
+        "cat/N/3/nsubj:pass be/A/3/aux:pass chase/VBN/0/root and/C/5/cc bite/VBN/3/conj by/P/7/case dog/N/5/obl:agent",
     ),
     "copula": (
         {"car modifier red"},
@@ -116,6 +133,11 @@ CASES = {
         "delete/V/0/ROOT some/D/file/det file/N/delete/dobj",
         "delete/V/0/ROOT some/PR/delete/dobj of/P/some/prep file/N/of/pobj",
     ),
+    "inversion": (
+        {"stand agent museum", "stand behind church"},
+        "behind/P/church/case church/N/stand/obl stand/V/0/root museum/N/stand/nsubj",
+        "behind/P/church/case church/N/stand/nsubj stand/V/0/root museum/N/stand/obj",
+    ),
     "fronted object": (CHASE, "cat/N/chase/nsubj dog/N/chase/nsubj chase/V/0/ROOT"),
     "two prepositions": (
         {"run out of house"},
@@ -131,6 +153,7 @@ CASES = {
         {"purchase agent bank", "purchase patient broker"},
         "bank/N/3/poss 's/T/1/case purchase/N/0/ROOT of/P/3/prep broker/N/of/pobj",
         "purchase/N/0/root of/P/3/case broker/N/1/nmod by/P/5/case bank/N/1/nmod",
+        "purchase/N/0/root of/P/3/case broker/N/1/nmod by/P/5/case bank/N/3/nmod",
     ),
 }
 

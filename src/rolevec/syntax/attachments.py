@@ -1,4 +1,4 @@
-"""Phrases that trees hang in more than one place, or away from the word that they tell of."""
+"""Prepositional phrases that parsers hang in more than one place."""
 
 from rolevec.syntax.phrases import Phrases
 from rolevec.syntax.tree import NOMINAL, family
@@ -10,6 +10,8 @@ def mend_attachments(phrases: Phrases) -> None:
     before = heads[:]
     for word, marker in sorted(phrases.markers.items()):
         head = heads[word]
+        if functions[word] == "subject":
+            _mend_inversion(phrases, word)
         if functions[word] != "modifier":
             continue
         if marker in language.genitives and _is_partitive(phrases, head):
@@ -20,6 +22,16 @@ def mend_attachments(phrases: Phrases) -> None:
             heads[word] = _agentless_passive_above(phrases, head)
     if heads != before:
         phrases.children, phrases.order = family(heads)
+
+
+def _mend_inversion(phrases: Phrases, word: int) -> None:
+    """In "behind the church stands the museum", a parser may take the church for the subject."""
+    verb, labels, functions = phrases.heads[word], phrases.labels, phrases.functions
+    objects = [noun for noun in phrases.below(verb, "patient") if noun > verb]
+    opens = any(labels[c] == "case" and c < word for c in phrases.below(word, "marker"))
+    if opens and word < verb and len(objects) == 1 and phrases.pos[word] != "NUM":
+        labels[word], functions[word] = "obl", "modifier"
+        labels[objects[0]], functions[objects[0]] = "nsubj", "subject"
 
 
 def _is_partitive(phrases: Phrases, word: int) -> bool:
@@ -49,11 +61,13 @@ def _lower_quantifier(phrases: Phrases, quantifier: int, noun: int) -> None:
 
 
 def _belongs_higher(phrases: Phrases, word: int, marker: str) -> bool:
-    """The second half of "from A to B", and the recipient in "send the file to Bo"."""
+    """Bo, in "from Ana to Bo", "send the file to Bo" and "the sale of the house by Bo"."""
     language, noun = phrases.language, phrases.heads[word]
     outer = phrases.markers.get(noun)
     if phrases.functions[noun] == "patient":
         return phrases.lemmas[phrases.heads[noun]] in language.datives.get(marker, ())
+    if outer in language.genitives and phrases.labels[word] == "nmod" and phrases.names_agent(word):
+        return language.is_event(phrases.lemmas[phrases.heads[noun]])
     return phrases.heads[noun] != noun and (
         (marker in language.goals and outer in language.sources)
         or (marker in language.sources and outer in language.goals)
@@ -70,55 +84,3 @@ def _agentless_passive_above(phrases: Phrases, noun: int) -> int:
             lacks = word < noun and "auxpass" in labels and "agent" not in labels
             return word if lacks else noun
     return noun
-
-
-def mend_pseudo_clefts(phrases: Phrases) -> None:
-    """Read "what the bank bought was the broker" as "the broker that the bank bought".
-
-    Universal Dependencies hangs the clause from "what", and makes that one side of the copula.
-    """
-    heads, labels, functions = phrases.heads, phrases.labels, phrases.functions
-    for clause in [word for word, label in enumerate(labels) if label == "relcl"]:
-        pronoun = heads[clause]
-        if phrases.lemmas[pronoun] not in phrases.language.relative_pronouns or pronoun > clause:
-            continue
-        if labels[pronoun] == "outer" and _only_does(phrases, clause):
-            for subject in phrases.subjects(clause):
-                heads[subject] = heads[pronoun]
-            functions[pronoun] = functions[clause] = "empty"
-        elif (focus := _focus(phrases, pronoun)) is not None:
-            if heads[focus] == pronoun:
-                _take_place_of(phrases, focus, pronoun)
-            heads[clause] = heads[pronoun] = focus
-            labels[pronoun], functions[pronoun] = "expl", "empty"
-        else:
-            continue
-        phrases.children, phrases.order = family(heads)
-
-
-def _only_does(phrases: Phrases, clause: int) -> bool:
-    """As in "what the bank did was pay"."""
-    is_empty = phrases.language.auxiliaries.get(phrases.lemmas[clause]) == "nothing"
-    return is_empty and not phrases.subjects(phrases.heads[phrases.heads[clause]])
-
-
-def _focus(phrases: Phrases, pronoun: int) -> int | None:
-    """The noun on the other side of the copula, if there is one."""
-    labels = phrases.labels
-    is_subject = labels[pronoun] == "nsubj"
-    predicate = phrases.heads[pronoun] if is_subject else pronoun
-    below = {labels[child]: child for child in phrases.children[predicate]}
-    if "cop" not in below or "case" in below:
-        return None
-    focus = predicate if is_subject else below.get("nsubj")
-    return (
-        focus if focus is not None and focus != pronoun and phrases.pos[focus] in NOMINAL else None
-    )
-
-
-def _take_place_of(phrases: Phrases, word: int, head: int) -> None:
-    heads = phrases.heads
-    for child in phrases.children[head]:
-        heads[child] = word
-    heads[word] = word if heads[head] == head else heads[head]
-    phrases.labels[word], phrases.functions[word] = phrases.labels[head], phrases.functions[head]

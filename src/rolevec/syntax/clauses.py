@@ -5,12 +5,12 @@ Both views of a Parse, the links and the derivation, are read off this.
 
 from itertools import compress
 
-from rolevec.syntax.attachments import mend_attachments, mend_pseudo_clefts
+from rolevec.syntax.attachments import mend_attachments
+from rolevec.syntax.clefts import mend_clefts
 from rolevec.syntax.language import Language
 from rolevec.syntax.phrases import Phrases
 from rolevec.syntax.tree import (
     DATIVE,
-    NOMINAL,
     OBLIQUE,
     PAST_PARTICIPLE,
     PRESENT_PARTICIPLE,
@@ -21,19 +21,22 @@ from rolevec.syntax.tree import (
 ARGUMENTS = ("agent", "patient", "recipient")
 
 _PASSIVE = frozenset({"nsubjpass", "auxpass", "agent"})
+_PASSIVE_ROLES = ("patient", "recipient")  # of a subject
 _CLAUSAL = _PASSIVE | {"nsubj", "csubj", "obj", "cop", "iobj"}
 
 
 class Clauses(Phrases):
     def __init__(self, tree: Tree, language: Language) -> None:
         super().__init__(tree, language)
+        self._source_labels = tree.labels
         self.subject_roles: dict[int, str] = {}  # For each predicate, what its subject is to it
         self.gaps: dict[int, tuple[int, str]] = {}  # A relative clause: its noun's verb and role
         self.referents: dict[int, int] = {}  # What a relative pronoun stands for
+        self.stranding: set[int] = set()  # Relative clauses whose noun is a preposition's
         if self.markers:
             mend_attachments(self)
-        if "relcl" in self.labels and "cop" in self.labels:
-            mend_pseudo_clefts(self)
+        if "cop" in tree.labels:
+            mend_clefts(self)
         clausal = compress(range(len(self.heads)), map(_CLAUSAL.__contains__, self.labels))
         has_clause = {self.heads[word] for word in clausal if self.heads[word] != word}
         has_phrase = set(map(self.heads.__getitem__, self.markers))
@@ -49,12 +52,12 @@ class Clauses(Phrases):
     @property
     def passives(self) -> tuple[int, ...]:
         roles = self.subject_roles
-        return tuple(verb for verb in roles if roles[verb] in ("patient", "recipient"))
+        return tuple(verb for verb in roles if roles[verb] in _PASSIVE_ROLES)
 
     def _read_predicate(self, word: int) -> None:
         children, functions = self.children[word], self.functions
         labels = {self.labels[child] for child in children}
-        if self.pos[word] != "VERB" and "cop" in labels:
+        if self.pos[word] != "VERB" and "cop" in labels and not self._has_agent(word):
             self.subject_roles[word] = "subject"
             return
         passive = self._is_passive(word, labels)
@@ -79,6 +82,20 @@ class Clauses(Phrases):
                 objects or passive or self._is_dative(child)
             ):
                 functions[child] = "patient"  # "told Bo to go" has one object, whatever its label
+                self._read_infinitive(word, child)
+
+    def _read_infinitive(self, verb: int, addressee: int) -> None:
+        """In "ask Bo to pay", Bo is to pay, even where a parser sees a clause of purpose."""
+        for clause in self.below(verb, "adverbial"):
+            opens = any(self.pos[c] == "PART" and c == addressee + 1 for c in self.children[clause])
+            if opens:
+                self.functions[clause] = "control"
+
+    def _has_agent(self, word: int) -> bool:
+        """ "Is overridden by the setting" is a passive, even with the tag of an adjective."""
+        return self.pos[word] == "ADJ" and any(
+            self._source_labels[child] == "obl:agent" for child in self.children[word]
+        )
 
     def _names_recipient(self, word: int, verb: int) -> bool:
         if word in self.markers:
@@ -133,11 +150,14 @@ class Clauses(Phrases):
         for verb in verbs:
             verbs += self.below(verb, "control")[:1]
         candidates = [c for verb in verbs for c in self.children[verb] if c < clause]
-        for pronoun in candidates + [c for p in candidates for c in self.below(p, "possessor")]:
-            if self._is_relative(pronoun) and self.labels[pronoun] != "mark":
-                self._bind(pronoun, noun, clause)
-                return
-        if self.labels[clause] == "acl":
+        possessors = [c for phrase in candidates for c in self.below(phrase, "possessor")]
+        pronouns = (c for c in candidates + possessors if self.labels[c] != "mark")
+        pronoun = next(filter(self._is_relative, pronouns), None)
+        if self._read_stranded(clause, verbs[-1], pronoun):
+            return
+        if pronoun is not None:
+            self._bind(pronoun, noun, clause)
+        elif self.labels[clause] == "acl":
             form = self.forms[clause]
             is_participle = PAST_PARTICIPLE in form or PRESENT_PARTICIPLE in form
             if is_participle and clause not in self.markers and not self.subjects(clause):
@@ -152,19 +172,36 @@ class Clauses(Phrases):
         ):
             self._set_gap(clause, verbs[-1], "patient")
 
+    def _read_stranded(self, clause: int, verb: int, pronoun: int | None) -> bool:
+        """In "the dog (that) I was chased by", the noun belongs to the preposition at the end."""
+        lone = [
+            child
+            for child in self.children[verb]
+            if self.pos[child] == "ADP" and self.labels[child] == "obl" and not self.children[child]
+        ]
+        if not lone or self.labels[clause] == "acl" or not self.subjects(clause):
+            return False
+        if pronoun is not None:
+            if self.labels[pronoun] not in ("obj", "obl") or pronoun in self.markers:
+                return False
+            self.functions[pronoun] = "empty"
+        preposition = lone[-1]
+        role = self.lemmas[preposition]
+        if role in self.language.agent_markers and self.subject_roles.get(verb) in _PASSIVE_ROLES:
+            role = "agent"
+        elif self.lemmas[verb] in self.language.datives.get(role, ()):
+            role = "recipient"
+        self.labels[preposition] = "case"
+        self.functions[preposition] = "empty" if role in ARGUMENTS else "stranded"
+        self.stranding.add(clause)
+        self._set_gap(clause, verb, role)
+        return True
+
     def _is_relative(self, word: int) -> bool:
         return RELATIVE in self.forms[word] or self.lemmas[word] in self.language.relative_pronouns
 
     def _cleft(self, focus: int) -> bool:
-        return (
-            self.subject_roles.get(focus) == "subject"
-            and self.pos[focus] in NOMINAL
-            and any(
-                self.lemmas[child] in self.language.cleft_subjects
-                for child in self.children[focus]
-                if self.labels[child] in ("nsubj", "expl")
-            )
-        )
+        return self.subject_roles.get(focus) == "subject" and self.has_cleft_subject(focus)
 
     def _bind(self, pronoun: int, noun: int, clause: int) -> None:
         self.referents[pronoun] = noun

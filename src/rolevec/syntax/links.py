@@ -31,7 +31,8 @@ def links(clauses: Clauses) -> list[Arc]:
         if nouns:
             arcs += _subject_arcs(clauses, predicate, nouns, conjuncts)
     for clause, (verb, role) in clauses.gaps.items():
-        if role == "patient" and clauses.subject_roles.get(verb) == "agent":
+        lacks_object = role == "patient" and clauses.subject_roles.get(verb) == "agent"
+        if lacks_object or clause in clauses.stranding:
             arcs.append((verb, role, clauses.heads[clause]))
     if "advmod" in clauses.labels or "obl" in clauses.labels:
         arcs = _reunited(clauses, arcs)
@@ -161,15 +162,18 @@ def _preposition(clauses: Clauses, word: int) -> str:
 
 
 def _shared_objects(clauses: Clauses, conjuncts: dict[int, list[int]]) -> list[Arc]:
-    """In "cook and eat rice", both verbs have the object, whichever one the tree gives it to."""
+    """In "cook and eat rice", both verbs have the object, whichever one the tree gives it to.
+
+    So they have the agent in "is cooked and eaten by Bo".
+    """
     arcs = []
     for first, others in conjuncts.items():
         verbs = [first, *others]
-        if (
-            len(verbs) <= MAX_SHARED
-            and max(verbs) - first <= 2 * len(others)
-            and all(clauses.subject_roles.get(verb) == "agent" for verb in verbs)
-        ):
-            objects = [o for verb in verbs for o in clauses.below(verb, "patient") if o > verbs[-1]]
-            arcs += [(verb, "patient", noun) for verb in verbs for noun in objects]
+        if len(verbs) > MAX_SHARED or max(verbs) - first > 2 * len(others):
+            continue
+        subject_roles = {clauses.subject_roles.get(verb) for verb in verbs}
+        if subject_roles in ({"agent"}, {"patient"}):
+            role = "patient" if "agent" in subject_roles else "agent"
+            nouns = [n for verb in verbs for n in clauses.below(verb, role) if n > verbs[-1]]
+            arcs += [(verb, role, noun) for verb in verbs for noun in nouns]
     return arcs

@@ -55,6 +55,14 @@ class Phrases:
     def subjects(self, predicate: int) -> list[int]:
         return [c for c in self.children[predicate] if self.labels[c] in SUBJECTS]
 
+    def has_cleft_subject(self, word: int) -> bool:
+        """As the bank has in "it was the bank that paid"."""
+        return self.pos[word] in NOMINAL and any(
+            self.lemmas[child] in self.language.cleft_subjects
+            for child in self.children[word]
+            if self.labels[child] in ("nsubj", "expl")
+        )
+
     def names_agent(self, word: int) -> bool:
         """Whether a phrase can be the doer of a passive. "By Friday" and a lone "by" cannot."""
         if word in self.markers:
