@@ -1,3 +1,4 @@
+import gc
 import importlib
 import os
 import socket
@@ -41,6 +42,17 @@ def test_workers_keep_the_order_and_read_only_a_little_ahead(monkeypatch):
     assert set(threads) == {"1"}
     assert os.environ == environment
     assert not any(map(pytest.importorskip("psutil").pid_exists, workers))
+
+
+def test_the_garbage_collector_waits_only_for_a_batch():
+    def job(batch):
+        return gc.isenabled() or 1 / batch[0]
+
+    results = mapped(job, iter([[2], [0]]), 1)
+    assert (next(results), gc.isenabled()) == (0.5, True)
+    with pytest.raises(ZeroDivisionError):
+        next(results)
+    assert gc.isenabled()
 
 
 def test_a_workers_error_is_raised_as_it_is():

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -97,7 +97,7 @@ def products(parses: Sequence[Parse], codes: dict[str, str], settings: RolesSett
 def _links(parses: Sequence[Parse], starts: Array, codes: dict[str, str], denial: float) -> _Links:
     language = parses[0].language if parses else english()  # A model gives all parses its own.
     arcs = [parse.arcs for parse in parses]
-    fields = list(chain.from_iterable(chain.from_iterable(arcs)))
+    fields: list[Any] = list(chain.from_iterable(chain.from_iterable(arcs)))
     texts = np.repeat(np.arange(len(parses)), np.fromiter(map(len, arcs), np.intp))
     heads = np.array(fields[0::3], np.intp) + starts[texts]
     words = np.array(fields[2::3], np.intp) + starts[texts]
