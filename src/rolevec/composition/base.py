@@ -35,7 +35,16 @@ class Compared(NamedTuple):
 
 
 class Composition:
-    """Subclass this, and write `parts` for a sum that can be explained, or else `compose`."""
+    """Subclass this, and write `parts` for a sum that can be explained, or else `compose`.
+
+    Pass the class or an instance as `composition=`. A class is called with the model.
+
+    >>> class Lengths(Composition):
+    ...     def parts(self, parse):
+    ...         return [Part(w.text, (w,), np.array([1.0, len(w.text)])) for w in parse.words]
+    >>> Lengths().compose(Parse.from_rows([("dogs", "dog", "NOUN", 0, "root")])).tolist()
+    [1.0, 4.0]
+    """
 
     space_name = "its own"
     batch_size = 1_000

@@ -39,7 +39,11 @@ class ConvolutionKernel:
 
     @staticmethod
     def of(model: Any, composition: Any = None) -> "ConvolutionKernel":
-        """The kernel that equals one of a model's compositions. It takes texts."""
+        """The kernel that equals one of a model's compositions. It takes texts.
+
+        kernel = ConvolutionKernel.of(model, "plf")
+        kernel.similarity("dogs chase cats", "cats chase dogs")
+        """
         return _OnTexts(model, model.composer(composition))
 
     def __call__(self, a: Any, b: Any) -> float:
@@ -47,7 +51,11 @@ class ConvolutionKernel:
         return self._product(self._decomposed(a), self._decomposed(b))
 
     def similarity(self, a: Any, b: Any) -> float:
-        """K(a, b) / √(K(a, a) · K(b, b)). NaN if either has no length."""
+        """K(a, b) / √(K(a, a) · K(b, b)). NaN if either has no length.
+
+        >>> ConvolutionKernel(zip, [str.__eq__], float).similarity("no", "up")
+        0.0
+        """
         x, y = self._decomposed(a), self._decomposed(b)
         size = self._length(x) * self._length(y)
         return self._product(x, y) / size if size else math.nan
@@ -58,6 +66,10 @@ class ConvolutionKernel:
         """Each of `rows` against each of `columns`, as scikit-learn takes a precomputed kernel.
 
         An item with no length has zeros, and not NaN.
+
+        >>> letters = ConvolutionKernel(zip, [str.__eq__], float)
+        >>> letters.gram(["noon", "no"], normalise=False).tolist()
+        [[8.0, 4.0], [4.0, 2.0]]
         """
         left = [self._decomposed(item) for item in _listed(rows)]
         right = left if columns is None else [self._decomposed(item) for item in _listed(columns)]
@@ -76,7 +88,10 @@ class ConvolutionKernel:
         composition: Any = None,
         tolerance: float = 1e-5,
     ) -> bool:
-        """Whether `similarity` is the model's on each of these pairs."""
+        """Whether `similarity` is the model's on each of these pairs.
+
+        kernel.equals(model, [("red car", "old bus")], composition="additive")
+        """
         pairs = list(getattr(pairs, "pairs", pairs))
         scores = np.array([found.score for found in model.assess(pairs, composition=composition)])
         if not np.isfinite(scores).any():

@@ -38,11 +38,16 @@ class Multiplicative(Composition):
         """Adds logarithms, so that long texts do not underflow."""
         words = Words(parses, self.lexicon)
         vectors, tokens = words.entries.vectors.astype(np.float64), _is_factor(words)
-        how = words.ids[tokens], np.ones(tokens.sum()), words.owners[tokens], len(parses)
+        ids, owners = words.ids[tokens], words.owners[tokens]
+
+        def by_text(rows: Array) -> Array:
+            return weighted_sums(rows, ids, np.ones(len(ids)), owners, len(parses))
+
         with np.errstate(divide="ignore", invalid="ignore"):
-            logs = weighted_sums(np.log(np.abs(vectors)), *how)
+            logs = by_text(np.log(np.abs(vectors)))
             sizes = np.nan_to_num(np.exp(logs - logs.max(axis=1, keepdims=True)))
-        signs = 1 - 2 * (weighted_sums((vectors < 0).astype(np.float32), *how) % 2)
+        negatives = by_text((vectors < 0).astype(np.float32))
+        signs = 1 - 2 * (negatives % 2)
         return Composed(signs * sizes, words.guesses(words.weights(content_only=True)))
 
     def joint_term(self, a: Parse, b: Parse, score: float) -> JointTerm:

@@ -66,7 +66,8 @@ class Program:
         first, last = (nodes[[int(use[i]) for use in uses]] for i in (2, -1))
         products, start = np.empty_like(first), 0
         for matrix, group in level.items():
-            rows = slice(start, start := start + len(group))
+            rows = slice(start, start + len(group))
+            start = rows.stop
             products[rows] = (
                 matrix(first[rows])
                 if isinstance(matrix, Matrix)

@@ -26,6 +26,9 @@ def cross_validate(
     """`PhraseModel.measure`'s row for each phrase, from a model that was fitted without it.
 
     Each row also has its `fold`, from 1. `options` are those of `PhraseModel.fit`.
+
+        rows = cross_validate("plf", "phrases.txt", words, observed, folds=5)
+        mean = statistics.fmean(row["observed_similarity"] for row in rows)
     """
     listed = as_phrases(phrases)
     fold_of = _deal(listed, folds, seed)

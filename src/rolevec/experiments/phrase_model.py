@@ -129,6 +129,10 @@ class PhraseModel:
         """A space of the phrases' vectors, by label. It warns of those that it cannot compose.
 
         The last part of each phrase is looked up in `second_space`, if there is one.
+
+        >>> space = Space(["red", "car"], [[1.0, 2.0], [3.0, 4.0]])
+        >>> PhraseModel("multiplicative").compose([("red", "car")], space)["red_car"].tolist()
+        [3.0, 8.0]
         """
         listed = as_phrases(phrases)
         lexicon = lexicon_of(space, second_space)
@@ -154,6 +158,11 @@ class PhraseModel:
         They are its vector's `length`, its `density` (the mean cosine with its nearest `neighbours`
         in `space`), its cosine with each part and with its `observed` vector, and `observed_rank`:
         1 if no other observed vector is nearer.
+
+        >>> space = Space(["red", "car"], [[3.0, 0.0], [0.0, 4.0]])
+        >>> [row] = PhraseModel("additive").measure([("red", "car")], space)
+        >>> row["length"], row["part2_similarity"]
+        (5.0, 0.8)
         """
         listed = as_phrases(phrases)
         lexicon = lexicon_of(space, second_space)
@@ -161,14 +170,20 @@ class PhraseModel:
         return phrase_measures(listed, composed, lexicon, observed, neighbours)
 
     def save(self, path: StrPath) -> None:
-        """Write a safetensors file, with one array for each parameter, under its name."""
+        """Write a safetensors file, with one array for each parameter, under its name.
+
+        model.save("plf.safetensors")
+        """
         about = {k: getattr(self, k) for k in ("composition", "intercept", "penalties")}
         arrays = {f"parameters.{name}": value for name, value in self.parameters.items()}
         save_arrays(path, "phrase model", about, arrays)
 
     @classmethod
     def load(cls, path: StrPath) -> "PhraseModel":
-        """Read what `save` wrote, or a `.params` file that DISSECT exported."""
+        """Read what `save` wrote, or a `.params` file that DISSECT exported.
+
+        model = PhraseModel.load("plf.safetensors")
+        """
         if Path(path).suffix.lower() == ".params":
             return cls._from_dissect(path)
         with loading(path, "phrase model") as (about, arrays):

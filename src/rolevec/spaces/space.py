@@ -50,7 +50,10 @@ class Space:
 
     @classmethod
     def from_gensim(cls, vectors: Any) -> "Space":
-        """A space that shares the array of a gensim `KeyedVectors`."""
+        """A space that shares the array of a gensim `KeyedVectors`.
+
+        space = Space.from_gensim(word2vec.wv)
+        """
         # gensim may have reserved rows for words that were never added.
         words = [str(key) for key in vectors.index_to_key if key is not None]
         return cls(words, vectors.vectors[: len(words)])
@@ -77,11 +80,19 @@ class Space:
         return f"<Space of {len(self):,} words by {self.dim:,}, {kind} {self.vectors.dtype}>"
 
     def rows(self, words: Iterable[str]) -> Array:
-        """The vectors of these words, as a dense array."""
+        """The vectors of these words, as a dense array.
+
+        >>> Space(["car", "bus"], [[1, 2], [3, 4]]).rows(["bus"]).tolist()
+        [[3, 4]]
+        """
         return dense(self.vectors[np.array([self.index[word] for word in words], dtype=np.intp)])
 
     def weight(self, scheme: str = "ppmi", *, smoothing: float = 1.0) -> "Space":
-        """Weight counts by ppmi, epmi, plmi or plog. Column totals are raised to `smoothing`."""
+        """Weight counts by ppmi, epmi, plmi or plog. Column totals are raised to `smoothing`.
+
+        >>> Space(["car", "bus"], [[2, 0], [0, 2]]).weight("epmi")["car"].tolist()
+        [2.0, 0.0]
+        """
         check_choice("weighting", scheme, WEIGHTINGS)
         if not 0 < smoothing <= 1:
             raise InputError(f"The smoothing is {smoothing}. Give a number above 0, up to 1.")
@@ -89,7 +100,11 @@ class Space:
         return self._after(Weighting(scheme, totals.sum() * inverse(totals)), self.columns)
 
     def normalise(self, by: str = "length", *, whole: bool = False) -> "Space":
-        """Divide each row, or else the whole matrix, by its Euclidean length or by its sum."""
+        """Divide each row, or else the whole matrix, by its Euclidean length or by its sum.
+
+        >>> Space(["car"], [[1, 3]]).normalise("sum")["car"].tolist()
+        [0.25, 0.75]
+        """
         check_choice("normalisation", by, SIZES)
         if not whole:
             return self._after(RowNormalisation(by), self.columns)
@@ -98,7 +113,11 @@ class Space:
         return self._after(Scaling(1 / size if size else 0.0), self.columns)
 
     def select(self, count: int, *, by: str = "sum") -> "Space":
-        """Keep the `count` columns with the largest sum or length, largest first."""
+        """Keep the `count` columns with the largest sum or length, largest first.
+
+        >>> Space(["car"], [[1, 5, 3]], columns=["eat", "drive", "stop"]).select(2).columns
+        ['drive', 'stop']
+        """
         check_choice("criterion", by, SIZES)
         _check_positive("columns to keep", count)
         kept = np.argsort(-sizes(as_float(self.vectors), by, axis=0), kind="stable")[:count]
@@ -110,6 +129,9 @@ class Space:
         """Reduce to `dim` dimensions by "svd", which gives rows of U·S^power, or by "nmf".
 
         `exact=False` takes a randomised SVD, which is much quicker on a large matrix.
+
+        >>> Space(["car", "bus", "book"], [[3, 4, 0], [4, 3, 0], [0, 0, 2]]).reduce("svd", 2).dim
+        2
         """
         check_choice("reduction", method, ("svd", "nmf"))
         _check_positive("dimensions", dim)
@@ -133,6 +155,10 @@ class Space:
         """A peripheral space: new rows of counts, put through the operations of this one.
 
         With `columns`, the counts are matched to the original columns by name.
+
+        >>> core = Space(["car"], [[3, 4]], columns=["drive", "stop"]).normalise()
+        >>> core.project(["red_car"], [[2, 0]], columns=["stop", "drive"])["red_car"].tolist()
+        [0.0, 1.0]
         """
         new = Space(words, counts, columns)
         matrix = new.vectors
@@ -146,7 +172,11 @@ class Space:
         return self._derived(new.words, replay(self.operations, matrix), self.columns)
 
     def stack(self, other: "Space", *, beside: bool = False) -> "Space":
-        """Add the words of another space below these, or its columns `beside` these."""
+        """Add the words of another space below these, or its columns `beside` these.
+
+        >>> Space(["car"], [[1, 2]]).stack(Space(["bus"], [[3, 4]])).words
+        ['car', 'bus']
+        """
         if beside:
             if self.index.keys() != other.index.keys():
                 word = min(self.index.keys() ^ other.index.keys())
@@ -162,7 +192,11 @@ class Space:
     def similarity(
         self, a: str, b: str, *, measure: str = "cosine", among: "Space | None" = None
     ) -> float:
-        """By cosine, dot, euclidean or lin, with `b` from `among` if given. NaN if unknown."""
+        """By cosine, dot, euclidean or lin, with `b` from `among` if given. NaN if unknown.
+
+        >>> Space(["car", "bus"], [[1, 2], [3, 4]]).similarity("car", "bus", measure="dot")
+        11.0
+        """
         other = self if among is None else among
         check_comparable(self, other)
         if a not in self or b not in other:
@@ -180,6 +214,9 @@ class Space:
         """The `k` words nearest to a word or a vector, nearest first, with their similarities.
 
         A word is not its own neighbour, but every word of `among` is a candidate.
+
+        >>> Space(["car", "bus", "book"], [[1, 0], [2, 0], [0, 1]]).neighbours("car", 1)
+        [('bus', 1.0)]
         """
         _check_positive("neighbours", k)
         if isinstance(query, str) and query not in self:

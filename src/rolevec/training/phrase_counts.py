@@ -16,7 +16,8 @@ from rolevec.training.phrases import KINDS
 from rolevec.training.vocabulary import read_vocabulary
 from rolevec.training.work import Arrays, read
 
-_BITS = 19
+_BITS, _KIND_BITS = 19, 4
+_KIND = (1 << _KIND_BITS) - 1
 _WORD = (1 << _BITS) - 1
 
 
@@ -27,7 +28,8 @@ def functor_of(keys: Array) -> Array:
 
 def fields(keys: Array) -> tuple[Array, Array, Array, Array]:
     """The functor's word, the kind, the argument and the object."""
-    return functor_of(keys) >> 4, functor_of(keys) & 15, (keys >> _BITS) & _WORD, keys & _WORD
+    functors = functor_of(keys)
+    return functors >> _KIND_BITS, functors & _KIND, (keys >> _BITS) & _WORD, keys & _WORD
 
 
 def _occurrences(text: Text) -> tuple[Array, Array]:
@@ -35,7 +37,8 @@ def _occurrences(text: Text) -> tuple[Array, Array]:
     kinds, places = text.phrases[:, 0], text.phrases[:, 1:]
     rows = np.where(places < 0, 0, text.rows[places]).astype(np.int64)
     functor, argument, third = rows.T
-    keys = (((functor << 4 | kinds) << _BITS | argument) << _BITS) | third
+    functor_and_kind = functor << _KIND_BITS | kinds
+    keys = functor_and_kind << 2 * _BITS | argument << _BITS | third
     known = (rows >= 0).all(axis=1)
     return keys[known], places[known]
 
@@ -64,10 +67,9 @@ def select_phrases(
     functors, starts, sizes = np.unique(functor_of(keys), return_index=True, return_counts=True)
     order = np.lexsort((-counts, functor_of(keys)))
     ranks = np.arange(len(keys)) - np.repeat(starts, sizes)
-    kept = order[(ranks < most) & np.repeat(sizes >= fewest, sizes)]
-    totals = np.add.reduceat(counts, starts) if len(keys) else counts
     enough = sizes >= fewest
-    kept.sort()
+    kept = np.sort(order[(ranks < most) & np.repeat(enough, sizes)])
+    totals = np.add.reduceat(counts, starts) if len(keys) else counts
     return {
         "keys": keys[kept],
         "counts": counts[kept],
@@ -81,7 +83,8 @@ def choose_functors(selected: list[Path], matrices: int, tensors: int) -> Arrays
     parts = [read(path, "functors", "totals") for path in selected]
     functors, totals = (np.concatenate([part[k] for part in parts]) for k in ("functors", "totals"))
     ranked = functors[np.lexsort((functors, -totals))]
-    is_triple, is_intransitive = (ranked & 15 == KINDS.index(k) for k in (TRIPLE, INTRANSITIVE))
+    is_triple = ranked & _KIND == KINDS.index(TRIPLE)
+    is_intransitive = ranked & _KIND == KINDS.index(INTRANSITIVE)
     chosen = np.concatenate(
         [
             ranked[~is_triple & ~is_intransitive][:matrices],

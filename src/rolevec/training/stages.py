@@ -107,27 +107,21 @@ def build_spaces(run: Runner, counted: Counted, settings: TrainingSettings) -> d
 def fit(
     run: Runner, counted: Counted, space: Path, adopted: Path | None, settings: TrainingSettings
 ) -> Fitted:
+    """Every matrix and tensor, in the `adopted` space if the user gave vectors."""
     selected, buckets = observe(run, counted, space, adopted, settings)
-    words = adopted or space
-    samples = run.shards(
-        "sample", examples.sample, [(b, settings.shared_basis, settings.seed) for b in buckets]
-    )
-    slots = run.shard(
-        "shared", shared.fit_shared, samples, words, settings.penalties, settings.shared_basis
-    )
-    method = fitting.Method(
-        settings.penalties, settings.rank, settings.tensor_rank, settings.precision
-    )
+    words, penalties, basis = adopted or space, settings.penalties, settings.shared_basis
+
+    samples = run.shards("sample", examples.sample, [(b, basis, settings.seed) for b in buckets])
+    slots = run.shard("shared", shared.fit_shared, samples, words, penalties, basis)
+    method = fitting.Method(penalties, settings.rank, settings.tensor_rank, settings.precision)
     functors = run.shards("fit", fitting.fit_functors, [(b, slots, method) for b in buckets])
-    additive = run.shard(
-        "full-additive", shared.fit_full_additive, samples, words, settings.penalties
-    )
-    kept = [
-        (*pair, settings.precision)
-        for pair in zip(buckets, selected, strict=True)
-        if settings.keep_phrases
-    ]
-    return Fitted(functors, slots, additive, run.shards("observed", examples.observed, kept))
+    additive = run.shard("full-additive", shared.fit_full_additive, samples, words, penalties)
+
+    observed = []
+    if settings.keep_phrases:
+        tasks = [(bucket, selected[bucket.number], settings.precision) for bucket in buckets]
+        observed = run.shards("observed", examples.observed, tasks)
+    return Fitted(functors, slots, additive, observed)
 
 
 def observe(
