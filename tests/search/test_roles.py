@@ -28,6 +28,7 @@ def test_roles_find_near_words_in_their_own_places(folder, request, name):
     )
     assert ids(index.search(agent="bank", verb="sue")) == [2, 0]
     assert ids(index.search(patient="the banks", verb="sue")) == [1]
+    assert ids(index.search(patient="the bank of England", verb="sue")) == [1]
     assert ids(index.search(agent="bank", verb="buy")) == [5]
     assert ids(index.search(recipient="child")) == [6]
     assert ids(index.search(agent="teacher", verb="give", patient="book", recipient="child")) == [6]

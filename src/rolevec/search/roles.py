@@ -21,6 +21,7 @@ ROLES = ("agent", "patient", "recipient")
 LEAST_FIT = {"network": {"NOUN": 0.25, "VERB": 0.25}, "static": {"NOUN": 0.2, "VERB": 0.3}}
 # Clauses are fetched in rounds, each with words that fit less well, until there are enough hits.
 ROUNDS = (1.0, 0.7, 0.5, 0.0)
+_GRAMMAR = ("ADP", "AUX", "CCONJ", "DET", "PART", "SCONJ")
 StoredLink = tuple[int, str, str, str]  # The verb's place, the role, the noun's lemma, the verb's
 Clause = list[tuple[str, str]]  # Each slot, which is a role or "verb", with its lemma
 
@@ -165,7 +166,9 @@ class _Wanted:
 
 def _head_of(phrase: Parse, slot: str) -> str:
     dependents = {dependent for *_, dependent in phrase.arcs}
-    heads = [w.lemma for w in phrase.words if w.index not in dependents and w.pos != "PUNCT"]
+    free = [word for word in phrase.words if word.index not in dependents and word.pos != "PUNCT"]
+    # A preposition or an article is in no link either, as in "the bank of England".
+    heads = [word for word in free if word.pos not in _GRAMMAR] or free
     if not heads:
         raise InputError(f"The {slot} {phrase.text!r} has no word. Give one, or leave it out.")
-    return heads[-1]
+    return heads[-1].lemma
