@@ -41,6 +41,7 @@ def labelled_sets(shared: Path) -> list[Labelled]:
     paws, stsb = (
         list(zip(x.pairs, x.gold, strict=True)) for x in (data.paws_dev(), data.stsb("test"))
     )
+    wording = shared / "inputs" / "wording" / "pairs.jsonl"
     roles = rows(DATA / "roles-test.tsv")
     return [
         Labelled("QQP", *_parted(pairs / "qqp" / "dev.tsv.xz"), 40, 4),
@@ -65,13 +66,12 @@ def labelled_sets(shared: Path) -> list[Labelled]:
             88,
             1,
         ),
-        Labelled("`one-word-changes`", *_parted(DATA / "one-word-changes.tsv"), None, 5),
+        Labelled("One word changed", *_parted(DATA / "one-word-changes.tsv"), None, 5),
+        Labelled("The same, fresh", *_parted(DATA / "one-word-changes-fresh.tsv"), None, 5),
         Labelled("CondaQA sentences", *_parted(pairs / "condaqa_sentence" / "dev.tsv.xz"), 75, 10),
         Labelled("SummEdits", *_parted(pairs / "summedits" / "dev.tsv.xz"), 85, 15),
+        Labelled("Known faults of wording", *_parted(wording, "same", True), 85, 3),
         Labelled(
-            "`inputs/wording`",
-            *_parted(shared / "inputs" / "wording" / "pairs.jsonl", "same", True),
-            85,
-            3,
+            "The same kinds, fresh", *_parted(DATA / "wording-fresh.jsonl", "same", True), 85, 3
         ),
     ]
