@@ -29,6 +29,7 @@ from rolevec.arrays import Array
 
 PAGE = Path(__file__).parents[1] / "docs" / "judge.md"
 PEER_THRESHOLD = 0.9  # SemHash's default
+LENIENT = 0.3  # A lower threshold, to show what it trades
 BANDS = (0.0, 0.1, 0.5, 0.9, 1.0)
 
 # It runs with the first release on its path, and prints what each of its two rules accepts.
@@ -80,7 +81,8 @@ def accepted_tables(shared: Path, release: Path) -> dict[str, str]:
         verdicts = list(model.judge_all(pairs, workers=1))
         same, different = shares(labelled, np.array([verdict.same for verdict in verdicts]))
         missed = different > labelled.most or same < (labelled.least or 0)
-        peers = [minilm.score(pairs) >= PEER_THRESHOLD, *released_rules(release, pairs)]
+        lenient = np.array([verdict.probability >= LENIENT for verdict in verdicts])
+        peers = [lenient, minilm.score(pairs) >= PEER_THRESHOLD, *released_rules(release, pairs)]
         accepted.append(
             [
                 labelled.name,
@@ -94,7 +96,8 @@ def accepted_tables(shared: Path, release: Path) -> dict[str, str]:
         if len(labelled.same) > 300:
             calibration.append(calibration_row(labelled, verdicts))
 
-    systems = ["The judge", "MiniLM at 0.9", "First release", "First release, loose"]
+    systems = ["The judge", f"At {LENIENT}", f"MiniLM at {PEER_THRESHOLD}"]
+    systems += ["First release", "First release, loose"]
     bands = [f"{low:g} to {high:g}" for low, high in pairwise(BANDS)]
     return {
         "accepted": markdown(["Set", "Pairs", "Target", *systems], accepted),

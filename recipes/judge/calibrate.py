@@ -9,42 +9,36 @@ from recipes.judge.examples import Example
 from rolevec.arrays import Array
 
 MOST_WRONGLY_ACCEPTED = 0.03
+CLEAR = 2.0  # With this much evidence, a source gives its pair a label.
 
 
 def calibration(examples: list[Example]) -> tuple[float, float]:
     """The slope and the shift that the bundled network's log odds need. It prints how they do.
 
-    They are fitted on the pairs that the rules leave open, since the network sees no others.
+    They are fitted on the pairs that the rules leave open, since the network sees no others. The
+    labels are the sources' own, since the student would agree with its teacher's mistakes.
     """
+    examples = [example for example in examples if abs(example.evidence) >= CLEAR]
     verdicts = rolevec.load(fast=True).judge_all([(e.a, e.b) for e in examples], workers=1)
     probabilities = np.array([verdict.probability for verdict in verdicts])
-    targets = np.array([example.target for example in examples])
+    labels = np.array([example.evidence > 0 for example in examples])
     is_open = (probabilities > 0) & (probabilities < 1)
     scores = logit(probabilities[is_open])
-    slope, shift = platt(scores, targets[is_open])
+    fitted = LogisticRegression(C=1e6).fit(scores[:, None], labels[is_open])
+    slope, shift = float(fitted.coef_[0, 0]), float(fitted.intercept_[0])
     probabilities[is_open] = expit(slope * scores + shift)
     print(f"Slope {slope:.3f} and shift {shift:.3f}, from {is_open.sum():,} open pairs.")
-    print_bands(probabilities[is_open], targets[is_open])
-    print_threshold(probabilities[targets >= 0.5], probabilities[targets < 0.5])
+    print_bands(probabilities[is_open], labels[is_open])
+    print_threshold(probabilities[labels], probabilities[~labels])
     return slope, shift
 
 
-def platt(scores: Array, targets: Array) -> tuple[float, float]:
-    # A soft target is a pair that is the same and one that differs, each with its weight.
-    fitted = LogisticRegression(C=1e6).fit(
-        np.tile(scores, 2)[:, None],
-        np.repeat([1, 0], len(scores)),
-        sample_weight=np.concatenate([targets, 1 - targets]),
-    )
-    return float(fitted.coef_[0, 0]), float(fitted.intercept_[0])
-
-
-def print_bands(probabilities: Array, targets: Array) -> None:
+def print_bands(probabilities: Array, labels: Array) -> None:
     bands = np.digitize(probabilities, [0.2, 0.4, 0.6, 0.8])
     for band in np.unique(bands):
         inside = bands == band
-        said, found = probabilities[inside].mean(), targets[inside].mean()
-        print(f"{inside.sum():6,} pairs: mean probability {said:.2f}, mean target {found:.2f}")
+        said, found = probabilities[inside].mean(), labels[inside].mean()
+        print(f"{inside.sum():6,} pairs: mean probability {said:.2f}, the same {found:.2f}")
 
 
 def print_threshold(same: Array, different: Array) -> None:

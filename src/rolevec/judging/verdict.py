@@ -8,7 +8,7 @@ from typing import Any
 from rolevec.differences.kinds import Difference
 from rolevec.errors import InputError
 
-THRESHOLD = 0.5  # The recipe of the network sets it, from pairs held out of the training sets.
+THRESHOLD = 0.6  # The recipe of the network sets it, from pairs held out of the training sets.
 MOST_NAMED = 3
 
 
