@@ -193,4 +193,4 @@ def test_vectors_do_not_depend_on_workers_or_the_hash_seed(model):
 
 
 def test_the_bundled_manifest_has_the_default_settings(model):
-    assert model.settings == rolevec.composition.settings.Settings().to_dict()
+    assert model.settings == rolevec.composition.settings.DEFAULT.to_dict()

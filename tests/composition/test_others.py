@@ -92,3 +92,15 @@ def test_dual_space_is_zero_with_a_negative_factor_and_has_no_vector(toys, array
     assert toys["paper"].similarity(*pair, composition="dual-space") == 0
     with pytest.raises(rolevec.InputError, match="no sentence vector"):
         toys["paper"].encode([pair[0]], composition="dual-space")
+
+
+def test_negations_count_fully_and_indefinite_pronouns_hardly(model):
+    def lengths(model):
+        parts = model.composer("additive").parts(model.parse("He did not break something."))
+        return {part.label: np.linalg.norm(part.vector) for part in parts}
+
+    now = lengths(model)
+    plain = lengths(model.with_settings(words={"negation_floor": 0, "indefinite_weight": 1}))
+    assert plain["not"] < 0.2 < 0.99 < now["not"]
+    assert now["something"] < 0.05 < 0.3 < plain["something"]
+    assert (now["he"], now["break"]) == (plain["he"], plain["break"])

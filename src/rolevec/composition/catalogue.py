@@ -76,7 +76,7 @@ class Catalogue:
 
     def functor(self, lemma: str) -> Functor:
         phrases = next(iter(self._present("phrases")), None)
-        return Functor(lemma, self.lexicon, self._plf_functors, self._lexical_functors, phrases)
+        return Functor(lemma, self.lexicon, self._functors, phrases)
 
     @cached_property
     def lexicon(self) -> SpaceLexicon:
@@ -102,12 +102,9 @@ class Catalogue:
         return SpaceLexicon(self.components[name], self.settings.words, self.components.language)
 
     @cached_property
-    def _plf_functors(self) -> Functors:
-        return Functors(self._present("plf"), self.lexicon, self.settings.plf.shared_weight)
-
-    @cached_property
-    def _lexical_functors(self) -> Functors:
-        return Functors(self._present("plf", "lexical-function"), self.lexicon)
+    def _functors(self) -> Functors:
+        components = self._present("plf", "lexical-function")
+        return Functors(components, self.lexicon, self.settings.plf.shared_weight)
 
     def _present(self, *names: str) -> list[Component]:
         return [self.components[name] for name in names if name in self.components]
@@ -118,7 +115,7 @@ class Catalogue:
             case "roles":
                 return self._roles(settings.roles)
             case "plf":
-                return PLF(self.lexicon, self._plf_functors, settings.plf)
+                return PLF(self.lexicon, self._functors, settings.plf)
             case "additive":
                 return Additive(self.lexicon, content_only=content_only)
             case "multiplicative":
@@ -132,6 +129,6 @@ class Catalogue:
                     matrices = self.components[name].floats("slots") + kept
                 return FullAdditive(self.lexicon, matrices, content_only=content_only)
             case "lexical-function":
-                return LexicalFunction(self.lexicon, self._lexical_functors)
+                return LexicalFunction(self.lexicon, self._functors)
             case _:
                 return DualSpace(self._lexicon("domain"), self._lexicon("function"))

@@ -24,8 +24,7 @@ class Functor:
         self,
         lemma: str,
         lexicon: Lexicon,
-        plf: Functors,
-        lexical: Functors,
+        functors: Functors,
         phrases: Component | None,
     ) -> None:
         vectors, _, known = lexicon.look_up([(lemma, lemma, "")])
@@ -33,7 +32,7 @@ class Functor:
             raise InputError(f"The model lacks {lemma!r}. Give a lemma, in lower case.")
         self.lemma = lemma
         self.vector: Array = vectors[0]
-        self._plf, self._lexical, self._phrases = plf, lexical, phrases
+        self._functors, self._phrases = functors, phrases
 
     @property
     def phrase_counts(self) -> dict[str, int | None]:
@@ -41,7 +40,7 @@ class Functor:
 
         It is None in a model that did not record it.
         """
-        functors = self._lexical
+        functors = self._functors
         own = [kind for kind in _KINDS if functors.has_own(self.lemma, kind)]
         return {kind: functors.phrase_counts.get(matrix_name(self.lemma, kind)) for kind in own}
 
@@ -51,11 +50,11 @@ class Functor:
         In a slot that `phrase_counts` lacks, it is predicted from the word's vector.
         """
         check_choice("slot", slot, _KINDS[:-1])
-        return self._dense(self._lexical if slot == INTRANSITIVE else self._plf, slot)
+        return self._dense(slot)
 
     def tensor(self) -> Array:
         """The verb under `lexical-function`, as (sentence, subject, object): `tensor() @ o @ s`."""
-        return self._dense(self._lexical, TRIPLE)
+        return self._dense(TRIPLE)
 
     def observed(self, slot: str) -> Space:
         """The corpus's vectors of the phrases behind a slot: `observed("o")["chase cat"]`."""
@@ -70,8 +69,8 @@ class Functor:
     def __repr__(self) -> str:
         return f"<Functor {self.lemma!r}, fitted for {', '.join(self.phrase_counts) or 'no slot'}>"
 
-    def _dense(self, functors: Functors, kind: str) -> Array:
-        function = functors.get(self.lemma, kind)
+    def _dense(self, kind: str) -> Array:
+        function = self._functors.get(self.lemma, kind)
         if function is None:
             raise self._lacking(kind)
         return function.dense().copy()  # The model keeps using the original.

@@ -20,8 +20,6 @@ from rolevec.composition.slots import slots_of
 from rolevec.syntax.derivation import ADJECTIVE, BARE, VERB_SLOTS, Leaf, Use
 from rolevec.syntax.parse import Parse
 
-_CONTENT_SLOTS = frozenset({*VERB_SLOTS.values(), ADJECTIVE})
-
 
 class Meaning(NamedTuple):
     vector: Array  # (dim,)
@@ -210,8 +208,10 @@ class PLF(Composition):
 
     def _gain(self, slot: str, weight: float) -> float:
         """A frequent verb or adjective must not mute its argument, but "the" adds little."""
-        by_argument = self.settings.weigh_by == "argument" and slot in _CONTENT_SLOTS
-        return self.settings.gain * (1.0 if by_argument else weight)
+        settings, of_verb = self.settings, slot in VERB_SLOTS.values()
+        if settings.weigh_by == "argument" and (of_verb or slot == ADJECTIVE):
+            weight = 1.0
+        return settings.gain * weight * (1.0 if of_verb else settings.modifier_gain)
 
     def _sum(self, parse: Parse, uses: Sequence[Use], weights: Array) -> MatrixSum:
         summands = []

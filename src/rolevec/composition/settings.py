@@ -43,6 +43,7 @@ class PLFSettings:
     own_matrices: bool = True
     # Whose weight a product has: its "functor"'s, or its "argument"'s, up to 1
     weigh_by: str = "functor"
+    modifier_gain: float = 1.0  # A further factor for the products of all functors but verbs
     shared_weight: float = 1.0  # Scales what all matrices of a slot share, in a model with bases
 
     def __post_init__(self) -> None:
@@ -99,5 +100,10 @@ PAPER = Settings(
     plf=PLFSettings(1.0, keep=0.0, gain=1.0, unit_products=False, back_off="identity"),
     full_additive=FullAdditiveSettings(keep=0.0),
 )
-DEFAULT = Settings()
+DEFAULT = Settings(
+    words=WordSettings(negation_floor=1.0, indefinite_weight=0.05),
+    plf=PLFSettings(
+        functor_weight=0.55, gain=0.85, modifier_gain=0.2, weigh_by="argument", shared_weight=0.5
+    ),
+)
 PRESETS = {"default": DEFAULT, "paper": PAPER}
