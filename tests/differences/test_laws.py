@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.datasets import roles_dev_rows
+from rolevec.differences import cutting
 from rolevec.differences.alignment import align
 from rolevec.differences.find import KINDS, differences, signature
 from rolevec.syntax.language import Language
@@ -54,6 +55,13 @@ def test_any_text_can_be_compared_and_is_the_same_as_itself(model, a, b):
     first, again, second = model.parse_all([a, a, b])
     assert differences(first, again) == ()
     assert_signatures_agree(first, second)
+
+
+def test_the_short_way_through_plain_words_gives_the_same_items(model, monkeypatch):
+    parses = list(model.parse_all([WORDS, "getUser Dont CANNOT iPhone 猫 café US I'M *so* late"]))
+    quick = list(map(cutting.cut, parses))
+    monkeypatch.setattr(cutting, "plain_word", lambda *_: [])
+    assert list(map(cutting.cut, parses)) == quick
 
 
 def flat(words, label, pos="NOUN"):

@@ -17,7 +17,14 @@ from rolevec.differences.items import (
 )
 from rolevec.differences.surface import JOINED, KEPT, masked, quotations
 from rolevec.differences.word_lists import word_lists
-from rolevec.differences.words import is_words, key_of, read_word, with_whole_contractions
+from rolevec.differences.words import (
+    Spelt,
+    is_words,
+    key_of,
+    plain_word,
+    read_word,
+    with_whole_contractions,
+)
 from rolevec.syntax.parse import Parse
 from rolevec.syntax.segment import Span
 
@@ -56,12 +63,22 @@ class _Cutter:
         self._closing_quotes: set[int] | None = None
 
     def items(self) -> list[Item]:
-        items = []
+        items: list[Item] = []
+        token_at = {start: token for token, start in reversed(list(enumerate(self._starts)))}
         for chunk in _CHUNK.finditer(self._mask if self._words else ""):
-            parts = [chunk.span()] if chunk[0].isalpha() else self._parts(*chunk.span())
-            for start, end in parts:
-                items += self._chunk(start, end)
+            span, token = chunk.span(), token_at.get(chunk.start())
+            if token is not None and (parts := self._lone_word(token, chunk[0])):
+                items += [Item(WORD, *part, token, token + 1, span) for part in parts]
+            else:
+                items += [item for part in self._parts(*span) for item in self._chunk(*part)]
         return items
+
+    def _lone_word(self, token: int, chunk: str) -> list[Spelt]:
+        """Most chunks are one token of letters, which needs none of the steps below."""
+        word = self._words[token]
+        if word.text != chunk or not chunk.isalpha():
+            return []
+        return plain_word(chunk, word.lemma, word.pos, self._language.source)
 
     def _parts(self, start: int, end: int) -> Iterator[Span]:
         """Some marks part a chunk as spaces would."""

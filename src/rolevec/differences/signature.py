@@ -12,8 +12,7 @@ from rolevec.differences.operators import operator_words
 from rolevec.differences.opposites import Opposites
 from rolevec.differences.quantities import SLIGHT
 from rolevec.differences.word_lists import word_lists
-from rolevec.differences.words import key_of
-from rolevec.syntax.language import parse_language
+from rolevec.differences.words import key_of, language_of
 from rolevec.syntax.parse import Parse
 from rolevec.syntax.tree import NEGATIVE
 
@@ -70,7 +69,7 @@ def _telling(parse: Parse, allow: Collection[str]) -> Iterator[Item]:
 @lru_cache(maxsize=16)
 def _skipped(source: str, closed_class: bool) -> frozenset[str]:
     """The keys that may come and go, in the language whose file has this text."""
-    language = parse_language(source or 'code = ""')
+    language = language_of(source)
     free = language.grammar_words
     if closed_class:
         free |= operator_words(language) | language.goals | language.sources

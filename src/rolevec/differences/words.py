@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rolevec.differences.items import WORD, Item, spelling, stem
 from rolevec.differences.word_lists import WordLists, word_lists
-from rolevec.syntax.language import Language
+from rolevec.syntax.language import Language, parse_language
 
 _WORDS = re.compile(r"[^\W\d_]+(?:(?:[-'’,;—–…]|--|\.\.\.)[^\W\d_]+)*|(?:[^\W\d_]\.)+[^\W\d_]")
 _DIFFERENCE = re.compile("[a-z]-[a-z]")
@@ -48,6 +48,20 @@ def with_whole_contractions(items: list[Item], language: Language) -> list[Item]
 def _owns_nothing(word: str, lists: WordLists) -> bool:
     """Whether an "'s" after this word is a verb."""
     return word in lists.determiners or word in lists.question_of
+
+
+@lru_cache(maxsize=65_536)
+def plain_word(text: str, lemma: str, pos: str, source: str) -> list[Spelt]:
+    """Like `read_word`, in the language whose file has this text, but nothing for a literal."""
+    language = language_of(source)
+    is_plain = is_words(text, language.script, word_lists(language.code))
+    return read_word(text, lemma, pos, language) if is_plain else []
+
+
+@lru_cache(maxsize=16)
+def language_of(source: str) -> Language:
+    """A Language cannot be the key of a cache, but the text of its file can."""
+    return parse_language(source or 'code = ""')
 
 
 def read_word(text: str, lemma: str, pos: str, language: Language) -> list[Spelt]:
