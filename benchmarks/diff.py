@@ -31,6 +31,7 @@ ALTERING = {"changed", "added", "removed"}
 # For each planted kind: its row, what counts, and the target
 MEASURES = {
     "changed": ("Changes of meaning", "reported at their place", "at least 96"),
+    "shown": ("The same changes", "reported, or shown as doubtful rewordings", ""),
     "added": ("Additions", "reported as added", "at least 95"),
     "removed": ("Removals", "reported as removed", "at least 95"),
     "reworded": ("Rewordings", "reported as changes", "at most 10"),
@@ -48,7 +49,7 @@ def reported(edit: Edit, report: Report) -> set[str]:
         return bool(passage and span and passage.start < span[1] and span[0] < passage.end)
 
     return {
-        change.kind
+        "doubtful" if change.doubtful else change.kind
         for change in report.changes
         if overlaps(change.old, edit.old_span) or overlaps(change.new, edit.new_span)
     }
@@ -80,6 +81,8 @@ def planted(model: rolevec.Model, options: argparse.Namespace) -> str:
         report = rolevec.diff(document.old, document.new, model=model)
         for edit in document.edits:
             outcomes[edit.kind][edit.source].append(counts_for_its_row(edit, report))
+            if edit.kind == "changed":
+                outcomes["shown"][""].append(bool(reported(edit, report) & {*ALTERING, "doubtful"}))
     table = []
     for kind, (name, measure, target) in MEASURES.items():
         together = [outcome for source in outcomes[kind].values() for outcome in source]

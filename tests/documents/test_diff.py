@@ -57,6 +57,12 @@ def test_a_sentence_that_moved_and_changed_is_changed(diff):
     assert report.changes[0].moved
 
 
+def test_a_sentence_that_gave_way_to_another_on_its_topic_is_removed(diff):
+    new = "The tenant waters every plant during summer."
+    report = diff(lines(LAW, RENT, KEYS), lines(LAW, new, KEYS))
+    assert outline(report) == [("added", None, 2), ("removed", 2, None)]
+
+
 def test_a_split_or_a_join_is_one_pair(diff):
     whole, halves = f"{RENT[:-1]}, and t{KEYS[1:]}", f"{RENT} {KEYS}"
     for old, new in (whole, halves), (halves, whole):

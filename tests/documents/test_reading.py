@@ -50,6 +50,7 @@ def unpaired(old, new):
         ("> **Note.** Pay\n> _now_.", ["Note.", "Pay now."]),
         ("*******\n*  No  *\n* fee. *\n*******", ["No fee."]),
         ("---\ntitle: Lease\nversion: 2\n---", ["title: Lease", "version: 2"]),
+        ("Pay Acme Inc. Fees are due.", ["Pay Acme Inc.", "Fees are due."]),
         ("Name: Ana\nRole: admin", ["Name: Ana", "Role: admin"]),
         ("\ufeff# Fees #\r\n\r\nPay\rup.", ["Fees", "Pay up."]),
         # What looks like markup or a number is text here.

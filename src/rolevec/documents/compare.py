@@ -1,5 +1,6 @@
 """`diff`: pair the sentences of two documents, and judge the pairs that differ."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -22,6 +23,11 @@ from rolevec.judging.verdict import Verdict, checked_threshold
 from rolevec.model import BATCH, Model, as_model
 from rolevec.parallel import batched
 from rolevec.syntax.parse import Parse
+
+LEAST_SHARED = 0.4  # Of the shorter sentence's stems, for a pair to read as one changed sentence
+FEWEST_STEMS = 4  # Fewer say nothing of how two sentences are related.
+
+_STEM = re.compile(r"\b\w{4,5}")
 
 Question = tuple[Excerpt, Excerpt]  # Do these say the same?
 
@@ -72,7 +78,11 @@ class _Comparer:
             if pair in reasons and not (change and change.alters_meaning):
                 change = change or self._moved(pair)
                 change = replace(change, kind="changed", reason=reasons[pair], probability=None)
-            rows.append(Row(pair, change))
+            if asked and change and change.kind == "changed" and self._share_little(pair):
+                halves = Pair(pair.old, (), False, False), Pair((), pair.new, False, False)
+                rows += [Row(half, self._change(half, [])) for half in halves]
+            else:
+                rows.append(Row(pair, change))
         return Comparison(self._old, self._new, rows)
 
     def _encode(self, texts: list[str]) -> Array:
@@ -153,6 +163,13 @@ class _Comparer:
 
     def _moved(self, pair: Pair) -> Change:
         return Change("moved", self._old.passage(pair.old), self._new.passage(pair.new), moved=True)
+
+    def _share_little(self, pair: Pair) -> bool:
+        """Two such sentences were paired in case one rewords the other. If not, one replaced it."""
+        old = set(_STEM.findall(self._old.excerpt(pair.old).text.lower()))
+        new = set(_STEM.findall(self._new.excerpt(pair.new).text.lower()))
+        fewest = min(len(old), len(new))
+        return fewest >= FEWEST_STEMS and len(old & new) < LEAST_SHARED * fewest
 
     def _is_code(self, pair: Pair) -> bool:
         return self._old.units[pair.old[0]].kind == "code"

@@ -27,6 +27,7 @@ _AFTER_HYPHEN = re.compile(r"(?<=\w-) ")
 _WORD_PAIR = re.compile(r" (?=(\S+ \S+))")
 _LONE_LABEL = re.compile(r"(?:[A-Za-z]|[ivxIVX]+|[\d.]+)\.")
 _SIGN_BULLET = re.compile(r"^[-+*] ")
+_AFTER_FIRM = re.compile(r"(?:(?<= Inc| Ltd)|(?<= Corp))\. (?=[A-Z][a-z]+,? [a-z])")
 _INLINE_CODE = re.compile(r"`[^`]*`")
 
 
@@ -181,6 +182,7 @@ def _key(block: Block, excerpt: Excerpt) -> str:
 def _sentences(paragraph: Excerpt) -> list[Excerpt]:
     # A full stop in inline code ends nothing.
     masked = _INLINE_CODE.sub(lambda code: code[0].replace(" ", "_"), paragraph.text)
+    masked = _AFTER_FIRM.sub(".\n", masked)  # The cutter takes a line break as a sure end.
     spans: list[Span] = []
     for start, end in sentence_spans(masked):
         follows_label = spans and _LONE_LABEL.fullmatch(masked, *spans[-1])
