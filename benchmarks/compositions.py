@@ -14,10 +14,10 @@ if TYPE_CHECKING:
     from rolevec.model import Model
 
 import rolevec
-from benchmarks.datasets import TWO_WORDS, Datasets, Ranking, roles_dev_tuning
+from benchmarks.datasets import SVO, TWO_WORDS, Datasets, Ranking, roles_dev_tuning
 from benchmarks.pages import markdown, rewrite
 from benchmarks.table5 import PAGE
-from rolevec.evaluation.sets import Foiled, Rated
+from rolevec.evaluation.sets import Foiled, Rated, fixed
 
 TUNED = " †"  # Marks the sets on which settings were chosen
 
@@ -93,7 +93,25 @@ def _gain(model: "Model", shared_only: "Model", data: Rated) -> list[str]:
     return [data.name, *values, f"{100 * own.difference:+.1f} {interval}", f"{own.p:.3f}"]
 
 
-TABLES = {"compositions": every_composition, "own-matrices": own_matrices}
+def reversals(model: "Model", data: Datasets) -> str:
+    """How far the score falls from 1 when KS2014's subjects and objects change places."""
+    clauses = [clause for pair in data.ks2014_tuning().pairs for clause in pair]
+    pairs = [(clause, fixed(clause.tokens.lemmas[::-1], SVO)) for clause in clauses]
+    variants = {
+        "`plf`": ("plf", {}),
+        "`plf`, with predicted matrices only": ("plf", {"own_matrices": False}),
+        "`plf`, with `shared_weight` 0": ("plf", {"shared_weight": 0}),
+        "`plf`, with `keep` 0": ("plf", {"keep": 0}),
+        "`lexical-function`": ("lexical-function", {}),
+    }
+    rows = []
+    for label, (name, changes) in variants.items():
+        results = model.with_settings(plf=changes).assess(pairs, composition=name)
+        rows.append([label, f"{1 - np.mean([result.score for result in results]):.3f}"])
+    return markdown(["Model", "Mean fall in the score"], rows)
+
+
+TABLES = {"reversals": reversals, "compositions": every_composition, "own-matrices": own_matrices}
 
 
 def main() -> None:
