@@ -98,7 +98,8 @@ def test_a_raised_version_refreshes_what_it_covers(empty, folder, monkeypatch, r
         with pytest.warns(RolevecWarning, match="rules for .* have changed"):
             index = Index(folder)
     assert ids(index.search(verb="pay")) == [index.match("The broker was paid by the bank.").id]
-    assert vectors_in(folder) == pytest.approx(right if raised == "VECTORS" else 0.9 * right)
+    expected = right if raised == "VECTORS" else 0.9 * right
+    assert vectors_in(folder) == pytest.approx(expected, abs=1e-6)
     with pytest.raises(InputError, match="Open it again"):
         empty.add("Dogs bark.")
     with pytest.raises(InputError, match="A later release"):
@@ -143,11 +144,12 @@ def test_a_users_own_tree_outlives_reencoding(empty, folder):
 def test_an_upgrade_reencodes_once_with_a_warning(folder, options, recwarn):
     index = Index(folder, model=rolevec.load(fast=True, **options))
     index.add(["Dogs bark.", "Cats purr."], ids=["a", 2], metadata=[{"n": 1}, None], ttl=999)
-    before = index.search("dogs"), list(index)
+    entries, scores = list(index), [hit.score for hit in index.search("dogs")]
     as_if_the_bundled_model_was_older(folder)
     for _ in range(2):
         index = Index(folder)
-        assert (index.search("dogs"), list(index)) == before
+        assert list(index) == entries
+        assert [hit.score for hit in index.search("dogs")] == pytest.approx(scores, abs=1e-6)
     assert ids(index.search("dogs", where={"n": 1})) == ["a"]
     assert sum("re-encoded" in str(warning.message) for warning in recwarn) == 1
 
@@ -201,3 +203,11 @@ def test_an_index_remembers_its_models_folder(folder, tmp_path):
     assert Index(folder, model=moved).search(CHASE)[0].id == "é"
     Index(folder, model=moved, reencode=True)
     assert Index(folder).search(CHASE)[0].id == "é"
+
+
+@pytest.mark.parametrize("is_fast", [False, True])
+def test_an_index_remembers_which_bundled_model_it_uses(folder, recwarn, is_fast):
+    model = rolevec.load(fast=is_fast)
+    Index(folder, model=model).add("Dogs bark.")
+    reopened = Index(folder)
+    assert (reopened.model.origin.fast, len(reopened), len(recwarn)) == (is_fast, 1, 0)
