@@ -210,4 +210,4 @@ def test_an_index_remembers_which_bundled_model_it_uses(folder, recwarn, is_fast
     model = rolevec.load(fast=is_fast)
     Index(folder, model=model).add("Dogs bark.")
     reopened = Index(folder)
-    assert (reopened.model.origin.fast, len(reopened), len(recwarn)) == (is_fast, 1, 0)
+    assert (reopened.model.fingerprint, len(reopened), len(recwarn)) == (model.fingerprint, 1, 0)
