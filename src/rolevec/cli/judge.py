@@ -33,7 +33,7 @@ ADDED = {"same": bool, "probability": float, "reason": str}
 
 def judge(
     a: Annotated[str, Argument(metavar="A", help="A text, or on its own, a table of pairs.")],
-    b: Annotated[str | None, Argument(metavar="[B]", help="The text to judge it against.")] = None,
+    b: Annotated[str | None, Argument(metavar="B", help="The text to judge it against.")] = None,
     threshold: Annotated[
         float | None,
         Option(metavar="P", help="The least probability that counts as the same, from 0 to 1."),
