@@ -122,9 +122,7 @@ def new_generation(db: Connection) -> None:
 
 def _as_saved(folder: StrPath | None, fast: bool) -> Model:
     """Indexes share one copy of each bundled model."""
-    if folder is not None:
-        return load(folder, fast=fast)
-    return _fast_model() if fast else as_model(None)
+    return _fast_model() if fast and folder is None else as_model(folder)
 
 
 @cache
