@@ -8,10 +8,13 @@ import os
 import sys
 import traceback
 import warnings
+from collections.abc import Callable
 from importlib.metadata import version as installed_version
+from itertools import chain
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from rolevec.cli.calibrate import calibrate
 from rolevec.cli.compare import compare
@@ -33,15 +36,38 @@ from rolevec.cli.space import space
 from rolevec.cli.train import train
 from rolevec.errors import InputError
 
+JOBS: dict[str, list[Callable[..., None]]] = {
+    "Compare texts": [compare, judge, diff, parse],
+    "Work on tables": [score, encode, dedupe, calibrate],
+    "Search and cache": [index, search],
+    "Train and measure models": [train, evaluate],
+    "Experiment with word spaces": [space, fit, compose, neighbours],
+}
+
+
+class _CommandsByJob(TyperGroup):
+    """Typer groups commands only in Rich's panels, which are slow to load."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for job, commands in JOBS.items():
+            names = [command.__name__ for command in commands]
+            with formatter.section(job):
+                formatter.write_dl([(name.ljust(width), self._summary(name)) for name in names])
+
+    def _summary(self, name: str) -> str:
+        """The first sentence of a command's help."""
+        return self.commands[name].get_short_help_str(limit=200)
+
+
 app = typer.Typer(
+    cls=_CommandsByJob,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-COMMANDS: list[Any] = [compare, judge, diff, score, encode, parse, dedupe, calibrate, index, search]
-COMMANDS += [train, evaluate, space, fit, compose, neighbours]
-for command in COMMANDS:
+for command in chain.from_iterable(JOBS.values()):
     app.command()(guarded(command))
 
 
