@@ -16,12 +16,24 @@ from rolevec.errors import InputError, check_choice, check_range
 
 @dataclass(frozen=True)
 class WordSettings:
-    lookup: str = "lemma"  # Which spelling is tried first: "lemma" or "form"
-    guess: bool = True  # An unknown word gets a hashed vector. Otherwise its text gets none.
-    sif: float = 0.0005  # A word of frequency p counts sif / (sif + p). With 0, all count 1.
-    content_only: bool = False  # `additive` adds only nouns, verbs and adjectives.
-    negation_floor: float = 0.0  # "No" and "not" count at least this much, however frequent.
-    indefinite_weight: float = 1.0  # A factor for pronouns such as "something" and "anyone"
+    """The group `words`, which weighs the words of the papers' compositions.
+
+    Attributes:
+        lookup: Which spelling is tried first: "lemma" or "form".
+        guess: Whether an unknown word gets a hashed vector. Otherwise its text gets none.
+        sif: A word of frequency p weighs sif / (sif + p). Paper: 0, with which all weigh 1.
+        content_only: Whether `additive` and `full-additive` use only nouns, verbs and adjectives.
+            Paper: True.
+        negation_floor: The least weight of "no", "not" and the other negations. Paper: 0.
+        indefinite_weight: A factor for pronouns such as "something" and "anyone". Paper: 1.
+    """
+
+    lookup: str = "lemma"
+    guess: bool = True
+    sif: float = 0.0005
+    content_only: bool = False
+    negation_floor: float = 0.0
+    indefinite_weight: float = 1.0
 
     def __post_init__(self) -> None:
         check_choice("lookup", self.lookup, ("lemma", "form"))
@@ -32,19 +44,35 @@ class WordSettings:
 
 @dataclass(frozen=True)
 class PLFSettings:
-    """Application gives functor_weight · f + keep · x + gain · M x."""
+    """Application gives functor_weight · f + keep · x + gain · M x.
+
+    Attributes:
+        functor_weight: The share of the functor's own vector. Paper: 1.
+        keep: The share of the argument that is kept as it is. Paper: 0.
+        gain: The share of M x. Paper: 1.
+        unit_products: Whether M x is first scaled to length 1. Paper: False.
+        rescale: Whether each composed phrase is scaled to length 1. The paper does not say.
+        back_off: What a word without a matrix of its own gets. "shared" is the prediction from its
+            vector, or the slot's one matrix in a model without a basis. Paper: "identity".
+        own_matrices: False uses the back-off for every word.
+        weigh_by: With "functor", M x has its functor's weight. With "argument", a verb's or an
+            adjective's does not, and a unit product takes the length of x, up to 1. Paper:
+            "functor".
+        modifier_gain: A further factor on M x for every functor but a verb. Paper: 1.
+        shared_weight: The share of the part that all matrices of a slot have in common. It applies
+            to `lexical-function` too. Paper: 1.
+    """
 
     functor_weight: float = 0.5
     keep: float = 1.0
     gain: float = 0.65
-    unit_products: bool = True  # M x is scaled to the weight of its functor.
-    rescale: bool = False  # Each composed phrase is scaled to length 1.
-    back_off: str = "shared"  # For a missing matrix: the slot's "shared" one, or the "identity"
+    unit_products: bool = True
+    rescale: bool = False
+    back_off: str = "shared"
     own_matrices: bool = True
-    # Whose weight a product has: its "functor"'s, or its "argument"'s, up to 1
     weigh_by: str = "functor"
-    modifier_gain: float = 1.0  # A further factor for the products of all functors but verbs
-    shared_weight: float = 1.0  # Scales what all matrices of a slot share, in a model with bases
+    modifier_gain: float = 1.0
+    shared_weight: float = 1.0
 
     def __post_init__(self) -> None:
         check_choice("back-off", self.back_off, ("shared", "identity"))

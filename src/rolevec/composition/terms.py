@@ -13,7 +13,20 @@ from rolevec.composition.parts import Part, grouped, matrix_of, small_source, so
 
 @dataclass(frozen=True, eq=False)
 class Factor:
-    """One part kernel K_i. `cosine` sums it up for a reader, and `tensor` is the thing itself."""
+    """One part kernel K_i. `cosine` sums it up for a reader, and `tensor` is the thing itself.
+
+    Its tensor is built when you ask for it, and refused past 5,000 rows. The factors of a term
+    depend on the composition:
+
+    - `plf` and `full-additive` have a `structural` factor AᵀB and a `lexical` one x yᵀ, which
+      carries the weights and the texts' lengths. The term is their Frobenius product.
+    - `lexical-function` has the same two, for the outermost functors and their arguments.
+    - `multiplicative` has a `lexical` factor x ⊙ y for each pair of words, matched by slot, where
+      a word with no partner meets 1. The term is the sum of their product, over the lengths of the
+      two raw products.
+    - `dual-space` has a `domain` and a `function` cosine for each slot. The term is their
+      geometric mean, or 0 if one is not positive.
+    """
 
     kind: str  # "structural", "lexical", "domain" or "function"
     label: str

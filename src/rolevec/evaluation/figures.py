@@ -13,19 +13,37 @@ from rolevec.evaluation.systems import System
 
 @dataclass(frozen=True)
 class Figure:
+    """One row of `evaluate`. What is undefined is NaN: `NA` in CSV, and `null` in JSON.
+
+    Attributes:
+        value: The figure for this `set`, `measure` and `system`. A pair with no score or no
+            rating is left out, and never counted as 0.
+        low: With `high`, the 95% percentile bootstrap interval.
+        n: The pairs, or targets, behind the figure.
+        coverage: The share of rated pairs that got a score.
+        backed_off: The share of scored pairs with at least one back-off.
+        unknown_words: The share of scored pairs with at least one unknown word.
+        space: The word vectors that the composition used.
+        against: The first system, with which the others are compared.
+        difference: This system less the first, on the pairs that both scored. Its interval,
+            `difference_low` to `difference_high`, comes from the same draws for both.
+        p: Twice the share of those draws on the rarer side of 0, and at least
+            2 / (resamples + 1).
+    """
+
     set: str
     measure: str
     system: str
     value: float
-    low: float  # The 95% bootstrap interval
+    low: float
     high: float
-    n: int  # The pairs, or targets, behind the figure
-    coverage: float  # The share of the set's pairs that have a score
-    backed_off: float  # Of those, the share that rest on a back-off
-    unknown_words: float  # and the share with a word that the model does not know
+    n: int
+    coverage: float
+    backed_off: float
+    unknown_words: float
     space: str | None
-    against: str | None = None  # The first system, which the others are compared with
-    difference: float = nan  # On the pairs that both scored
+    against: str | None = None
+    difference: float = nan
     difference_low: float = nan
     difference_high: float = nan
     p: float = nan

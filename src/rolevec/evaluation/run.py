@@ -54,6 +54,27 @@ def evaluate(
     There is one row for each set, measure and system, and each system is compared with the first.
     `pandas.DataFrame` takes the result as it is.
 
+    `layout` says what a file holds, where that is not recognised, and `columns` where it is:
+
+    | Layout | It is recognised by | `columns` |
+    | --- | --- | --- |
+    | `rated` | Being any other table | text, text, rating |
+    | `foils`, wide | Columns `target`, `paraphrase`, `foil`, `foil2`… | target, paraphrase, foil |
+    | `foils`, long | Labels `paraphrase`, `foil`, or P, S, D, SD | target, sentence, label |
+    | `scored` | Columns `gold` and `score`, or `columns` of numbers | gold, score, … |
+    | `anvan` | Its header | |
+    | `sts` | The name `STS.input.NAME.txt` | |
+
+    A file of scores has a number or `NA` on each line, or is a table with a `score` column. It
+    follows the set's order, with a score for each row or for each distinct pair. In a wide file of
+    foils, a row's paraphrases come before its foils. The scores of training pairs come last.
+    `ratings` is likewise a file of numbers, or a table with a `rating` column.
+
+    By default, `metrics` are the set's own. For your file that is auc if the gold values are 0 and
+    1, and otherwise both correlations. `resamples` is at most 1,000,000, and 0 gives no intervals.
+
+    For example:
+
         for row in evaluate("rated.csv", compositions=["plf", "additive"], metrics="spearman"):
             print(row.system, row.value, row.low, row.high)
     """

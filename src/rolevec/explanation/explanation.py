@@ -14,6 +14,14 @@ class Explanation(Account):
 
     `terms`, the largest first, and `remainder` add up to `score`. `reason` says why the score is
     NaN, or why no terms account for it.
+
+    `differences` says in words what changed, `unknown_words` and `backed_off` say what was
+    guessed, and `parses` holds the two texts.
+
+    `by_word` has, for each text, a dict from Word to its share of the score. A part that covers
+    several words is shared equally among them. `by_role` is a dict from a role in each text to the
+    total of those terms. A word's role is its slot, such as "subject", and a link's is its own,
+    such as "agent". Both totals count every term, listed or not.
     """
 
     def to_dict(self, *, compact: bool = False) -> dict[str, Any]:

@@ -90,6 +90,9 @@ class Space:
     def weight(self, scheme: str = "ppmi", *, smoothing: float = 1.0) -> "Space":
         """Weight counts by ppmi, epmi, plmi or plog. Column totals are raised to `smoothing`.
 
+        epmi is P(context | word) / P(context), and ppmi is ln max(epmi, 1). plmi is count · ppmi,
+        and plog is ln max(count, 1).
+
         >>> Space(["car", "bus"], [[2, 0], [0, 2]]).weight("epmi")["car"].tolist()
         [2.0, 0.0]
         """
@@ -129,6 +132,8 @@ class Space:
         """Reduce to `dim` dimensions by "svd", which gives rows of U·S^power, or by "nmf".
 
         `exact=False` takes a randomised SVD, which is much quicker on a large matrix.
+
+        SVD is uncentred. NMF gives each row's non-negative least-squares weights on its components.
 
         >>> Space(["car", "bus", "book"], [[3, 4, 0], [4, 3, 0], [0, 0, 2]]).reduce("svd", 2).dim
         2
@@ -193,6 +198,9 @@ class Space:
         self, a: str, b: str, *, measure: str = "cosine", among: "Space | None" = None
     ) -> float:
         """By cosine, dot, euclidean or lin, with `b` from `among` if given. NaN if unknown.
+
+        euclidean is 1 / (1 + ‖u - v‖). lin is the sum of u + v where both are positive, over its
+        sum everywhere, and is refused on negative values. A vector of zeros has no cosine.
 
         >>> Space(["car", "bus"], [[1, 2], [3, 4]]).similarity("car", "bus", measure="dot")
         11.0

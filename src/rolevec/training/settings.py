@@ -20,27 +20,65 @@ _RANGES |= dict.fromkeys(
 
 @dataclass(frozen=True)
 class TrainingSettings:
-    vocabulary: int = 30_000  # Nouns, adjectives and verbs, as rows and columns
-    function_words: int = 2_500  # Further rows: determiners, prepositions, adverbs and so on
-    window: int = 3  # Content words on each side
+    """The options of `train`. On the command line, write `-` for `_`.
+
+    An option overrides its preset. Where the `paper` preset differs, its value is given.
+
+    Attributes:
+        vocabulary: The nouns, verbs and adjectives that get a row and a column.
+        function_words: Further rows, for determiners, prepositions, pronouns, adverbs, numerals
+            and the like. With `vocabulary`, there may be 500,000 rows.
+        window: The content words that count on each side, up to 50.
+        weighting: "ppmi", "epmi", "plmi" or "plog".
+        smoothing: The power of the contexts' counts. Paper: 1.
+        dim: The dimensions after SVD, or as many as there are content words.
+        power: The power of the singular values. Paper: 1.
+        unit_length: Whether vectors are scaled to length 1.
+        multiplicative_space: "svd" is the main space. "nmf" or the unreduced "ppmi" gives
+            `multiplicative` a space without negative values.
+        dual_dim: The dimensions of the two spaces of `dual-space`.
+        min_phrase_count: How often a phrase must occur. A subject, verb and object need occur
+            only once. Paper: 2.
+        min_phrases: The distinct phrases that a functor needs for a matrix of its own.
+        max_phrases: The most phrases that one functor uses, by frequency. Paper: 2,000.
+        matrices: How many functors get a matrix, by frequency. Paper: 5,000.
+        shared_basis: Whether a word learns a correction to the matrix that its vector predicts.
+            Paper: False, which fits each word alone.
+        rank: The highest rank of a matrix's factors. Paper: 0, which stores it dense.
+        tensors: How many transitive verbs get a tensor. Half as many intransitive ones get a
+            matrix. Paper: 1,000.
+        tensor_rank: The rank of each tensor's factors. Paper: 32.
+        penalties: Ridge's penalty, or a grid from which generalised cross-validation chooses for
+            each matrix. Paper: eight steps from 0.03 to 100.
+        precision: How arrays are stored: "int8", "float16" or "float32". Paper: "float16".
+        keep_phrases: Whether to store the observed phrase vectors, for `Model.functor`. Each
+            takes `dim` bytes in int8.
+        shard_words: The words in a shard. It does not change the model, but a new value makes
+            training parse the corpus again.
+        seed: The seed of SVD, NMF and sampling.
+    """
+
+    vocabulary: int = 30_000
+    function_words: int = 2_500
+    window: int = 3
     weighting: str = "ppmi"
     smoothing: float = 0.75
     dim: int = 300
-    power: float = 0.5  # of the singular values
+    power: float = 0.5
     unit_length: bool = True
     multiplicative_space: str = "svd"
     dual_dim: int = 100
     min_phrase_count: int = 1
-    min_phrases: int = 10  # A functor with fewer distinct phrases gets no matrix.
-    max_phrases: int = 1_000  # for one functor, the most frequent
-    matrices: int = 7_000  # for the most frequent functors
-    shared_basis: bool = True  # A word learns a correction to what its vector predicts.
-    rank: int = 12  # at most; 0 stores dense matrices
+    min_phrases: int = 10
+    max_phrases: int = 1_000
+    matrices: int = 7_000
+    shared_basis: bool = True
+    rank: int = 12
     tensors: int = 300
     tensor_rank: int = 6
     penalties: tuple[float, ...] = (5,)
     precision: str = "int8"
-    keep_phrases: bool = False  # The model also holds the observed phrase vectors.
+    keep_phrases: bool = False
     shard_words: int = 500_000
     seed: int = 0
 

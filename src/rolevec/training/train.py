@@ -48,8 +48,29 @@ def train(
 ) -> Model:
     """Train on files or folders of plain text or CoNLL-U, and write a model folder (PLF 3.2).
 
-    `options` shape the training and `settings` the compositions; docs/training.md lists both.
+    `options` shape the training and `settings` the compositions; see `TrainingSettings`.
     The result is the model, as `load(out)` gives it.
+
+    With `vectors`, a word takes the first of these spellings that they have, in NFC or NFD: as
+    written (`Dogs`), in lower case, its lemma (`dog`), its lemma with a capital, its lemma with
+    `-n`, `-v`, `-j` or `-r`, and its lemma with its part of speech (`dog_NOUN`). The setting
+    `words.lookup="lemma"` tries the lemma first, as a model without `vectors` does.
+
+    Progress goes to standard error, under the names of these stages:
+
+    - `cut` makes shards of text, and `parse` their trees. Faulty sentences are skipped and counted.
+    - `resolve` finds each word's lemma and class, and the phrases of a functor and its argument.
+    - `lemmas` and `vocabulary` choose the rows and columns.
+    - `counts` counts each word's contexts within its sentence: a window of content words, and for
+      `dual-space` the nearest nouns and the nearest verbs with their prepositions.
+    - `spaces` weights and reduces the counts, and projects the function words.
+    - `adopt` fits a linear map from the corpus's space to `vectors`.
+    - `phrases`, `select` and `functors` list the phrases to learn from, and `phrase-contexts` and
+      `phrase-vectors` give each one a vector.
+    - `sample` and `shared` fit each slot's basis, or else one matrix for the words that have none.
+    - `fit` and `full-additive` fit the matrices and tensors, and `observed` stores the phrases.
+
+    For example:
 
         model = train(["books/", "news.txt.gz"], "my-model", preset="paper", dim=100)
     """
