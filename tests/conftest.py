@@ -32,6 +32,11 @@ def model():
     return rolevec.load()
 
 
+@pytest.fixture(scope="session")
+def fast():
+    return rolevec.load(fast=True)
+
+
 class Result(NamedTuple):
     status: int
     out: str

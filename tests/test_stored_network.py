@@ -12,6 +12,7 @@ import numpy as np
 from numpy.testing import assert_allclose
 
 import rolevec
+from rolevec.arrays import pack
 from rolevec.composition.settings import Settings
 from rolevec.folder import writing_folder
 from rolevec.formats.components import write_component
@@ -39,7 +40,7 @@ def test_it_gives_what_it_gave():
 def write_graph(path, pieces, random):
     from onnx import TensorProto, helper, numpy_helper
 
-    sizes = {"vectors": 12, "tags": 2, "ends": 3, "as_dependent": 3, "as_head": 3}
+    sizes = {"vectors": 21, "tags": 2, "ends": 3, "as_dependent": 3, "as_head": 3}
     tables = [numpy_helper.from_array(random(pieces, n), f"{k}.table") for k, n in sizes.items()]
     nodes = [helper.make_node("Gather", [f"{name}.table", "pieces"], [name]) for name in sizes]
     nodes.append(helper.make_node("Einsum", ["ends", "ends"], ["arcs"], equation="bik,bjk->bij"))
@@ -72,9 +73,10 @@ def write():
         write_graph(network / "network.onnx", len(pieces), random)
         decoder = {"distances": random(5), "labels": random(3, 2), "label_bias": random(2)}
         write_component(network / "decoder.safetensors", decoder.items())
-        learnt = {"codes": random(12, 8), "any_head": random(8)}
+        learnt = {"codes": random(12, 16), "any_head": random(16)}
+        learnt["about"] = pack({"seed": 7, "least_strength": 0.2})
         write_component(network / "links.safetensors", learnt.items())
-        about = {"name": "toy", "dim": 12, "tags": ["NNS", "VBP"], "labels": ["nsubj", "obj"]}
+        about = {"name": "toy", "dim": 21, "tags": ["NNS", "VBP"], "labels": ["nsubj", "obj"]}
         (network / "network.json").write_text(json.dumps(about))
         lemmas = {"irregular": {"noun": {}, "verb": {}}, "lemmas": {"noun": "dog", "verb": "chase"}}
         (network / "lemmas.json").write_text(json.dumps(lemmas))

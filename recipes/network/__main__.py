@@ -13,10 +13,11 @@ from torch import nn
 
 from recipes.network.cases import cases
 from recipes.network.export import export
-from recipes.network.links import INPUTS, Lesson, Links, learn, steps_of
+from recipes.network.links import INPUTS, LEAST_STRENGTH, Lesson, Links, learn, steps_of
 from recipes.network.settings import WHILE_LEARNING
 from recipes.network.teach import teach, write_tokenizer
 from recipes.network.train import Trainer, train, trained
+from rolevec.arrays import pack
 from rolevec.formats.components import write_component
 from rolevec.syntax.transformer import Transformer
 
@@ -32,8 +33,9 @@ def bare_network(trainer: Trainer, work: Path) -> Transformer:
 
 def write_network(trainer: Trainer, links: Links, work: Path) -> None:
     export(trainer, links.word_vectors(), work, work / "network")
-    learnt = {"codes": links.role_codes(), "any_head": links.any_head}
+    learnt = {"codes": links.codes, "any_head": links.any_head}
     arrays = [(name, array.detach().numpy()) for name, array in learnt.items()]
+    arrays.append(("about", pack({"seed": links.settings.seed, "least_strength": LEAST_STRENGTH})))
     write_component(work / "network" / "links.safetensors", arrays)
 
 
@@ -52,11 +54,11 @@ def main() -> None:
     if not (work / "student.safetensors").exists():
         train(shared, work)
 
-    trainer, lesson = trained(work), Lesson()
+    trainer = trained(work)
     found = cases(shared, bare_network(trainer, work))
     torch.manual_seed(0)
-    links = Links(trainer.student.topic, WHILE_LEARNING, lesson)
-    learn(steps_of(found, links), links, lesson)
+    links = Links(trainer.student.topic, WHILE_LEARNING)
+    learn(steps_of(found, links), links, Lesson())
     write_network(trainer, links, work)
 
 

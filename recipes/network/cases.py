@@ -3,7 +3,7 @@
 import lzma
 import random
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,14 +47,29 @@ class Case(NamedTuple):
     foil: Text | None
     exact: bool  # False where the paraphrase only describes the same scene
 
+    @property
+    def is_reversal(self) -> bool:
+        """Whether the foil has the same words, and another agent."""
+        if self.foil is None:
+            return False
+        parses = self.text.parse, self.foil.parse
+        words = [sorted(parse.tokens.lemmas) for parse in parses]
+        agents = [
+            {link.dependent.lemma for link in p.links if link.role == "agent"} for p in parses
+        ]
+        return words[0] == words[1] and agents[0] != agents[1]
+
 
 def read(network: Transformer, texts: list[str]) -> list[Text]:
     found = []
     for start in range(0, len(texts), 2_000):
         batch = texts[start : start + 2_000]
-        for text, tree in zip(batch, network.trees(batch), strict=True):
-            inputs = torch.from_numpy(tree.vectors.rows).bfloat16()
-            found.append(Text(Parse(tree._replace(vectors=None), english(), text), inputs))
+        parses = list(map(Parse, network.trees(batch), repeat(english()), batch))
+        inputs = torch.from_numpy(network.vectors(parses)).bfloat16()
+        sizes = [len(parse.tokens.texts) for parse in parses]
+        for parse, rows in zip(parses, inputs.split(sizes), strict=True):
+            lighter = Parse(parse.source._replace(vectors=None), english(), parse.text)
+            found.append(Text(lighter, rows))
     return found
 
 

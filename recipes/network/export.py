@@ -26,6 +26,7 @@ from rolevec.syntax.wordpieces import WINDOW
 # Seven bits: with eight, sums overflow on processors that lack VNNI. They also zip better.
 WEIGHT_LEVELS = 63
 PIECE_LEVELS = 63
+SMOOTHING = 0.8  # How far channels are evened out. At 0.5, vectors stray five times as far.
 CALIBRATING_EVERY = 60  # One in so many training sentences sets the scales.
 
 Ranges = dict[nn.Module, tuple[Tensor, Tensor]]
@@ -49,7 +50,7 @@ class Graph:
         lowest, highest = self.ranges[layer]
         weight = layer.weight.detach()
         reach = torch.maximum(-lowest, highest).clamp(min=1e-3)
-        shrink = (weight.abs().amax(dim=0) / reach).sqrt()
+        shrink = weight.abs().amax(dim=0).clamp(min=1e-3) ** (1 - SMOOTHING) / reach**SMOOTHING
         low, high = (lowest * shrink).min().clamp(max=0), (highest * shrink).max()
         step = np.float32((high - low) / 255)
         zero = np.uint8(round(float(-low / step)))

@@ -1,100 +1,104 @@
-"""Learn the links' block by gradient: the words' symbols, the role codes and the common head.
+"""Learn the links' block by gradient: symbols' shifts, role codes, the common head and the votes.
 
-The encoder stays as it is. A paraphrase should beat its foil, and on all other pairs the links
-should agree with the words, so that they cost ordinary text nothing.
+The encoder stays as it is. A paraphrase should beat its foil, and a reversal should score low. On
+all other pairs the links should leave the words' score alone, and so cost ordinary text little.
 """
 
 import random
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize, relu, softplus
 
+import rolevec
 from recipes.network.cases import Case, Text
 from recipes.network.encoder import WIDTH
 from rolevec.composition.lexicon import hashed
-from rolevec.composition.role_codes import role_codes, rotation
 from rolevec.composition.role_links import Products, codes_of, products
 from rolevec.composition.role_settings import RolesSettings
-from rolevec.composition.role_words import classify
 from rolevec.syntax.language import english
 from rolevec.syntax.wordpieces import is_punctuation
 
 INPUTS = 2 * WIDTH + 1  # `Student.word_inputs`, and a 1 for the bias
+TOPIC_DIM = 256
+LEAST_STRENGTH = 0.2
 BATCH = 96
+# The inputs differ in size. With these factors, one rate of learning suits all their weights.
+_SCALES = torch.cat([torch.full((WIDTH,), 0.1), torch.full((WIDTH,), 1.5), torch.ones(1)])
 
 
 @dataclass(frozen=True)
 class Lesson:
-    topic_dim: int = 256
-    symbol_dim: int = 256
-    epochs: int = 3
-    rate: float = 2e-3
-    share: float = 0.35  # Of the links in a score
-    margin: float = 0.1  # By which a paraphrase should beat its foil
-    foil_cosine: float = -0.2  # The most that the links of a text and its foil should have
-    ranking: float = 1.0  # What each loss is worth
-    agreement: float = 10.0
-    paraphrases: float = 1.0
-    foils: float = 1.0
+    epochs: int = 1
+    # Rates of learning. The static block is a good start, and fast learning would lose its detail.
+    shift_rate: float = 6e-5
+    code_rate: float = 1.5e-2
+    head_rate: float = 2e-3
+    vote_rate: float = 3e-2
+
+    share: float = 0.45  # Of the links in a score, at full strength
+    margin: float = 0.05  # By which a paraphrase should beat its foil
+    reversal_score: float = 0.25  # The most that a reversal should score
+
+    # What each loss is worth
+    ranking: float = 20.0
+    reversals: float = 8.0
+    paraphrases: float = 25.0
+    agreement: float = 5.0
+    needless_strength: float = 0.15
 
 
 class Prepared(NamedTuple):
     """A batch of texts, with all that does not change from step to step."""
 
     inputs: Tensor  # (words, INPUTS)
-    closed: Tensor  # Whether a word's symbol is that of its class
-    class_symbols: Tensor
+    mean_inputs: Tensor  # (texts, INPUTS)
+    static_symbols: Tensor
+    rows: Tensor  # For each word, its static symbol
     products: Products
-    topics: Tensor  # (texts, topic_dim), of length 1
+    topics: Tensor  # (texts, TOPIC_DIM), of length 1
 
 
 class Links(nn.Module):
-    """`Roles` and `NetworkWords`, written so that gradients pass."""
+    """`Roles` and `NetworkWords`, written so that gradients pass. It starts as the static block."""
 
-    def __init__(self, topic: nn.Linear, settings: RolesSettings, lesson: Lesson) -> None:
+    def __init__(self, topic: nn.Linear, settings: RolesSettings) -> None:
         super().__init__()
-        self.settings, dim = settings, lesson.symbol_dim
-        self.topic = torch.zeros(lesson.topic_dim, INPUTS)
-        self.topic[:, :WIDTH] = topic.weight.detach()[: lesson.topic_dim]
-        self.topic[:, -1] = topic.bias.detach()[: lesson.topic_dim]
-
-        # It starts as the static model's block would be on the network's vectors.
-        start = torch.from_numpy(rotation(lesson.topic_dim, dim, 0)).T @ self.topic
-        self.scales = torch.cat(
-            [torch.full((WIDTH,), 0.1), torch.full((WIDTH,), 1.5), torch.ones(1)]
-        )
-        self.symbols = nn.Parameter(0.5 * start / self.scales)
-        codes = role_codes(RolesSettings().correlations, dim) / dim**0.5
-        self.codes = nn.Parameter(torch.from_numpy(codes) / 5)
-        self.any_head = nn.Parameter(torch.from_numpy(hashed("any head", dim)))
+        self.settings, self.static = settings, rolevec.load(fast=True).composer("roles").source
+        self.topic = torch.zeros(TOPIC_DIM, INPUTS)
+        self.topic[:, :WIDTH] = topic.weight.detach()[:TOPIC_DIM]
+        self.topic[:, -1] = topic.bias.detach()[:TOPIC_DIM]
+        self.shifts = nn.Parameter(torch.zeros(settings.link_dim, INPUTS))
+        self.votes = nn.Parameter(torch.zeros(INPUTS))
+        self.codes = nn.Parameter(torch.tensor(self.static.codes))
+        self.any_head = nn.Parameter(torch.tensor(hashed("any head", settings.link_dim)))
 
     def prepare(self, texts: list[Text]) -> Prepared:
-        parses, language = [text.parse for text in texts], english()
-        keys = [(word.text, word.lemma, word.pos) for parse in parses for word in parse.words]
-        classes = classify(keys, language, self.settings, len(self.any_head))
-        found = products(parses, codes_of(language), self.settings)
-        found = Products(*map(torch.tensor, found))
+        parses = [text.parse for text in texts]
+        words = self.static.read(parses)
+        found = products(parses, codes_of(english()), self.settings)
+        counted = [not is_punctuation(word) for parse in parses for word in parse.tokens.texts]
 
         inputs = torch.cat([text.inputs for text in texts])
-        counted = torch.tensor([not is_punctuation(text) for text, _, _ in keys])
-        owners = torch.from_numpy(np.repeat(range(len(texts)), [len(t.inputs) for t in texts]))
         sums = torch.zeros(len(texts), INPUTS).index_add(
-            0, owners, inputs.float() * counted[:, None]
+            0, torch.from_numpy(words.texts), inputs.float() * torch.tensor(counted)[:, None]
         )
-        closed, class_symbols = torch.from_numpy(classes.closed), torch.from_numpy(classes.symbols)
-        return Prepared(inputs, closed, class_symbols, found, normalize(sums @ self.topic.T))
+        return Prepared(
+            inputs,
+            torch.stack([text.inputs.float().mean(dim=0) for text in texts]),
+            torch.from_numpy(words.symbols).bfloat16(),
+            torch.from_numpy(words.rows),
+            Products(*map(torch.tensor, found)),
+            normalize(sums @ self.topic.T),
+        )
 
     def forward(self, batch: Prepared) -> Tensor:
-        """(texts, symbol_dim): the links' blocks, at the length that `damping` leaves them."""
+        """(texts, link_dim): the links' blocks, as long as `damping` and the votes leave them."""
         settings, found = self.settings, batch.products
-        symbols = (batch.inputs @ self.symbol_map().bfloat16().T).float()
-        sizes = symbols.norm(dim=1, keepdim=True)
-        symbols = symbols * (sizes.clamp(settings.weakest, 1) / sizes)
-        symbols = symbols.index_put([batch.closed], batch.class_symbols)
+        shifts = batch.inputs @ (self.shifts * _SCALES).bfloat16().T
+        symbols = batch.static_symbols[batch.rows].float() + shifts.float()
         modifiers = symbols.index_select(0, found.modifying)
         phrases = symbols.index_add(0, found.modified, modifiers, alpha=settings.modifier_share)
         table = torch.cat([symbols, symbols + settings.any_head * self.any_head, phrases])
@@ -102,22 +106,18 @@ class Links(nn.Module):
         bound = table.index_select(0, found.lefts) * table.index_select(0, found.rights).roll(1, 1)
         weights = torch.zeros(len(bound), len(self.codes))
         weights[torch.arange(len(bound)), found.codes] = found.weights.float()
-        bound = bound * (weights @ self.role_codes())
+        bound = bound * (weights @ self.codes)
         links = torch.zeros(len(batch.topics), bound.shape[1]).index_add(0, found.texts, bound)
-        return links / (links.square().sum(dim=1, keepdim=True) + settings.damping).sqrt()
 
-    # Each parameter is kept at the scale at which one rate of learning suits them all.
-
-    def symbol_map(self) -> Tensor:
-        return self.symbols * self.scales
-
-    def role_codes(self) -> Tensor:
-        return self.codes * 5 * len(self.any_head) ** 0.5
+        damped = (links.square().sum(dim=1) + settings.damping).sqrt()
+        logistic = (batch.mean_inputs @ (self.votes * _SCALES)).sigmoid()
+        strengths = LEAST_STRENGTH + (1 - LEAST_STRENGTH) * logistic
+        return links * (strengths / damped)[:, None]
 
     def word_vectors(self) -> nn.Linear:
-        both = torch.cat([self.topic, self.symbol_map()]).detach()
-        layer = nn.Linear(INPUTS - 1, len(both))
-        layer.load_state_dict({"weight": both[:, :-1], "bias": both[:, -1]})
+        whole = torch.vstack([self.topic, self.shifts * _SCALES, self.votes * _SCALES]).detach()
+        layer = nn.Linear(INPUTS - 1, len(whole))
+        layer.load_state_dict({"weight": whole[:, :-1], "bias": whole[:, -1]})
         return layer
 
 
@@ -127,6 +127,7 @@ class Step(NamedTuple):
     batch: Prepared
     exact: Tensor
     foiled: Tensor
+    reversed: Tensor
 
 
 def steps_of(cases: list[Case], links: Links) -> list[Step]:
@@ -139,8 +140,8 @@ def steps_of(cases: list[Case], links: Links) -> list[Step]:
         chosen = [cases[row] for row in order[start : start + BATCH]]
         texts = [case.text for case in chosen] + [case.paraphrase for case in chosen]
         texts += [case.foil for case in chosen if case.foil]
-        exact, foiled = torch.tensor([(case.exact, bool(case.foil)) for case in chosen]).T
-        steps.append(Step(links.prepare(texts), exact, foiled))
+        kinds = torch.tensor([(case.exact, bool(case.foil), case.is_reversal) for case in chosen])
+        steps.append(Step(links.prepare(texts), *kinds.T))
     return steps
 
 
@@ -154,28 +155,44 @@ def _neighbourhoods(topics: Tensor, rows: Tensor) -> list[Tensor]:
 
 def loss_of(step: Step, links: Links, lesson: Lesson) -> Tensor:
     blocks, topics = links(step.batch), step.batch.topics
-    by_links, by_words = blocks[:BATCH] @ blocks[BATCH:].T, topics[:BATCH] @ topics[BATCH:].T
-    scores = by_words.lerp(by_links, lesson.share)
-    foils = by_links[step.foiled, BATCH:].diagonal()
-    gaps = scores.diagonal()[step.foiled] - scores[step.foiled, BATCH:].diagonal()
-
-    others = ~torch.eye(BATCH, dtype=torch.bool)
-    disagreement = (by_links - by_words)[:, :BATCH][others].square().mean()
-    wanted = torch.where(step.exact, 1.0, by_words.diagonal())
-    return (
-        lesson.ranking * softplus(lesson.margin - gaps, beta=20).sum() / BATCH * 10
-        + lesson.agreement * disagreement
-        + lesson.paraphrases * (by_links.diagonal() - wanted).square().mean()
-        + lesson.foils * relu(foils - lesson.foil_cosine).square().sum() / BATCH
+    vectors = normalize(
+        torch.hstack([topics * (1 - lesson.share) ** 0.5, blocks * lesson.share**0.5])
     )
+    scores, by_words = vectors[:BATCH] @ vectors[BATCH:].T, topics[:BATCH] @ topics[BATCH:].T
+    paraphrases, foils = scores.diagonal(), scores[step.foiled, BATCH:].diagonal()
+
+    unranked = softplus(lesson.margin - (paraphrases[step.foiled] - foils), beta=30)
+    too_near = relu(foils - lesson.reversal_score)[step.reversed[step.foiled]]
+    lowered = by_words.diagonal() - paraphrases
+    lowered = torch.where(step.exact, relu(lowered), lowered)  # An exact one may well gain.
+    needless = blocks[:BATCH][~step.reversed]
+
+    # Of the unrelated pairs, those that are most alike matter most, as they would in a search.
+    unrelated = ~torch.eye(BATCH, dtype=torch.bool)
+    moved, alike = (scores - by_words)[:, :BATCH][unrelated], by_words[:, :BATCH][unrelated]
+    worths = 0.1 + relu(alike)
+
+    by_case = (
+        lesson.ranking * unranked.sum()
+        + lesson.reversals * too_near.square().sum()
+        + lesson.paraphrases * lowered.square().sum()
+        + lesson.needless_strength * needless.square().sum()
+    )
+    return by_case / BATCH + lesson.agreement * (moved.square() * worths).sum() / worths.sum()
 
 
 def learn(steps: list[Step], links: Links, lesson: Lesson) -> None:
     rng = random.Random(0)
     order = [step for _ in range(lesson.epochs) for step in rng.sample(steps, len(steps))]
-    optimiser = torch.optim.Adam(links.parameters(), lesson.rate, fused=True)
+    rates = [
+        (links.shifts, lesson.shift_rate),
+        (links.codes, lesson.code_rate),
+        (links.any_head, lesson.head_rate),
+        (links.votes, lesson.vote_rate),
+    ]
+    optimiser = torch.optim.Adam([{"params": [weight], "lr": rate} for weight, rate in rates])
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / 30, 1 - step / len(order))
+        optimiser, lambda step: min((step + 1) / 20, 1 - step / len(order))
     )
     for step in order:
         loss_of(step, links, lesson).backward()

@@ -7,7 +7,6 @@ _STATIC = Settings().roles
 _NEUTRAL = {
     "word_weights": dict.fromkeys(_STATIC.word_weights, 1.0),
     "correlations": dict.fromkeys(_STATIC.correlations, 0.0),
-    "weakest": 0.1,
 }
 WHILE_LEARNING = Settings().changed({"roles": _NEUTRAL}).roles
-TUNED = _NEUTRAL
+TUNED = _NEUTRAL | {"structure": 0.5}

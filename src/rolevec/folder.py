@@ -109,7 +109,7 @@ class Folder:
 
 
 def bundled_folder(*, fast: bool) -> Folder:
-    return Folder(ENGLISH, MANIFEST)
+    return Folder(ENGLISH, MANIFEST if fast else DEFAULT_MANIFEST)
 
 
 @contextmanager

@@ -1,10 +1,16 @@
 import numpy as np
 import pytest
 
+import rolevec
 from rolevec.composition.role_codes import role_codes
 from rolevec.composition.role_links import CODES
 
 pytestmark = pytest.mark.filterwarnings("ignore::rolevec.RolevecWarning")
+
+
+@pytest.fixture(scope="module", params=[False, True], ids=["network", "fast"])
+def model(request):
+    return rolevec.load(fast=request.param)
 
 
 @pytest.mark.parametrize(
@@ -30,7 +36,8 @@ def test_a_paraphrase_is_nearer_than_a_foil(model, target, paraphrase, foil):
 def test_the_dial_goes_from_topic_to_roles(model):
     pair = "The bank paid the broker.", "The broker paid the bank."
     scores = [model.similarity(*pair, structure=value) for value in (0, 0.3, 0.6, 1)]
-    assert scores[0] == pytest.approx(1, abs=1e-5)
+    # In context, the same words have nearly the same vectors, and out of it the very same.
+    assert scores[0] == pytest.approx(1, abs=0.02 if model.has_network else 1e-5)
     assert scores == sorted(scores, reverse=True)
     assert scores[-1] < 0.5
 

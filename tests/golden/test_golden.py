@@ -36,7 +36,7 @@ TOLERANCE = 5e-4
 
 @cache
 def golden_model():
-    return rolevec.load()
+    return rolevec.load(fast=True)
 
 
 @cache
@@ -62,9 +62,8 @@ def scores(composition):
     return np.nan_to_num(golden_model().score(pairs, composition=composition), nan=-9)[:, None]
 
 
-def projections(composition):
+def projections(vectors):
     """A few fixed projections of each vector show any change to it, in little space."""
-    vectors = golden_model().encode(parses().values(), composition=composition)
     # Unlike Generator, RandomState promises the same numbers in every version of NumPy.
     directions = np.random.RandomState(0).standard_normal((vectors.shape[1], PROJECTIONS))
     return vectors @ directions
@@ -72,7 +71,11 @@ def projections(composition):
 
 def numbers(composition):
     with warnings.catch_warnings(action="ignore", category=rolevec.RolevecWarning):
-        return scores(composition) if composition == "dual-space" else projections(composition)
+        if composition == "network":
+            return projections(rolevec.load().encode(TEXTS))
+        if composition == "dual-space":
+            return scores(composition)
+        return projections(golden_model().encode(parses().values(), composition=composition))
 
 
 LINES = {"links": links, "differences": differences}
@@ -90,6 +93,12 @@ def test_vectors_are_the_golden_ones(composition):
     assert [text for text, error in zip(TEXTS, errors, strict=False) if not error < TOLERANCE] == []
 
 
+def test_the_networks_vectors_are_near_the_golden_ones():
+    """On another processor, int8 may round otherwise, and now and then give another tree."""
+    errors = np.abs(numbers("network") - np.loadtxt(HERE / "vectors-network.txt")).max(axis=1)
+    assert np.mean(errors > 0.15) < 0.02
+
+
 def test_every_composition_has_golden_vectors():
     assert set(golden_model().compositions) == set(COMPOSITIONS)
 
@@ -103,5 +112,8 @@ def refresh(name):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or [*LINES, *(f"vectors-{name}" for name in COMPOSITIONS)]:
+    for name in sys.argv[1:] or [
+        *LINES,
+        *(f"vectors-{name}" for name in [*COMPOSITIONS, "network"]),
+    ]:
         refresh(name)

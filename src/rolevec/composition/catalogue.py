@@ -95,7 +95,8 @@ class Catalogue:
         if network is None:
             source = StaticWords(self.static_lexicon, language, settings)
         else:
-            source = NetworkWords(network, self.components["network/links"], language, settings)
+            learnt = self.components["network/links"]
+            source = NetworkWords(network, learnt, self.static_lexicon, language, settings)
         return Roles(source, language, settings)
 
     def _lexicon(self, name: str) -> SpaceLexicon:

@@ -1,16 +1,16 @@
 """The words of `roles` as the network gives them: each in its context, with learnt link ends."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from dataclasses import replace
 
 import numpy as np
 
-from rolevec.arrays import Array, inverse, lengths
+from rolevec.arrays import Array
 from rolevec.composition.base import Guesses
-from rolevec.composition.lexicon import Entries, Key, Words, hashed
+from rolevec.composition.lexicon import Entries, Key, Lexicon, Words, hashed
 from rolevec.composition.role_codes import correlated, rotation
 from rolevec.composition.role_settings import RolesSettings
-from rolevec.composition.role_words import RoleWords, classify
+from rolevec.composition.role_words import RoleWords, StaticWords
 from rolevec.formats.components import Component
 from rolevec.syntax.language import Language
 from rolevec.syntax.parse import Parse
@@ -21,59 +21,65 @@ UNREADABLE_LENGTH = 2.0  # About that of a noun's vector
 
 
 class NetworkWords:
-    """The network's vector of a word has two halves: its part of the topic, and its symbol."""
+    """The network gives each word its part of the topic, a shift of its symbol, and a vote.
+
+    Words of one sentence are much alike in context, too much so to tell a swap by. So a symbol is
+    the static one of the lemma, shifted. The mean of a text's votes sets the strength of its links'
+    block: full in "The bank paid the broker", and low where there is little to swap.
+    """
 
     def __init__(
-        self, network: Transformer, learnt: Component, language: Language, settings: RolesSettings
+        self,
+        network: Transformer,
+        learnt: Component,
+        lexicon: Lexicon,
+        language: Language,
+        settings: RolesSettings,
     ) -> None:
-        self._network, self._language, self._settings = network, language, settings
+        self._network = network
         self.codes = correlated(learnt.floats("codes"), settings.correlations)
         self.any_head = learnt.floats("any_head") * np.float32(settings.any_head)
-        self._symbol_dim = len(self.any_head)
-        self._rotation = rotation(self._symbol_dim, settings.link_dim, settings.seed)
-        self.name = f"words in context, {network.dim - self._symbol_dim}d"
+        about = learnt.value("about")
+        self._least_strength: float = about["least_strength"]
+
+        # Links are bound in the space in which they were learnt, and then rotated as asked.
+        symbol_dim = len(self.any_head)
+        as_learnt = replace(settings, link_dim=symbol_dim, seed=about["seed"])
+        self._static = StaticWords(lexicon, language, as_learnt)
+        self._rotation = rotation(symbol_dim, settings.link_dim, settings.seed)
+        self._topic_dim = network.dim - symbol_dim - 1
+        self.name = f"words in context, {self._topic_dim}d"
 
     def read(self, parses: Sequence[Parse]) -> RoleWords:
-        words, settings = Words(parses, Readability(self._network)), self._settings
-        both = self._in_context(parses)
-        vectors, symbols = both[:, : -self._symbol_dim], both[:, -self._symbol_dim :]
-        sizes = lengths(symbols)
-        symbols = symbols * (sizes.clip(settings.weakest, 1) * inverse(sizes))[:, None]
+        words = Words(parses, Readability(self._network))
+        vectors, shifts, votes = np.hsplit(self._network.vectors(parses), [self._topic_dim, -1])
+        static_symbols, class_weights = self._static.symbols(words.keys)
+        symbols = static_symbols[words.ids] + shifts
 
         # The network sees all unreadable words as one, so their spelling has to tell them apart.
         for word in np.flatnonzero(~words.entries.known[words.ids]).tolist():
-            spelling = words.keys[words.ids[word]][1]
-            vectors[word] = UNREADABLE_LENGTH * hashed(spelling, vectors.shape[1])
-            symbols[word] = hashed(spelling, self._symbol_dim)
-
-        classes = classify(words.keys, self._language, settings, self._symbol_dim)
-        closed, symbol_rows = classes.closed[words.ids], classes.closed.cumsum() - 1
-        symbols[closed] = classes.symbols[symbol_rows[words.ids[closed]]]
+            _, lemma, _ = words.keys[words.ids[word]]
+            vectors[word] = UNREADABLE_LENGTH * hashed(lemma, self._topic_dim)
 
         counted = words.weights()
         has_words = np.bincount(words.owners, counted, len(parses)) > 0
         counted[~has_words[words.owners]] = 1  # ":-)" is a text too.
-        weights = counted * classes.weights[words.ids]
+        weights = counted * class_weights[words.ids]
         guesses = [_with_vector(guess) for guess in words.guesses(weights)]
-        return RoleWords(vectors, symbols, np.arange(len(both)), weights, words.owners, guesses)
+
+        rows, strengths = np.arange(len(symbols)), self._strengths(words, votes[:, 0])
+        return RoleWords(vectors, symbols, rows, weights, words.owners, guesses, strengths)
 
     def as_block(self, links: Array) -> Array:
         block: Array = links @ self._rotation
         return block
 
-    def _in_context(self, parses: Sequence[Parse]) -> Array:
-        """(words, dim). A Parse that this network did not make keeps its tree, and is read anew."""
-        network = self._network
-        ready = [
-            p.vectors if p.vectors and p.vectors.network == network.name else None for p in parses
-        ]
-        unread = [_sentences(p) for p, found in zip(parses, ready, strict=True) if found is None]
-        fresh = iter(network.vectors([words for text in unread for words in text]))
-        counts = iter(map(len, unread))
-        blocks = [np.empty((0, network.dim), np.float32)]
-        for found in ready:
-            blocks += [found.rows] if found else [next(fresh) for _ in range(next(counts))]
-        return np.concatenate(blocks)
+    def _strengths(self, words: Words, votes: Array) -> Array:
+        sizes = np.diff(words.starts)
+        mean_votes = np.bincount(words.owners, votes, len(sizes)) / sizes.clip(1)
+        logistic = (1 + np.tanh(mean_votes / 2)) / 2
+        strengths: Array = self._least_strength + (1 - self._least_strength) * logistic
+        return strengths.astype(np.float32)
 
 
 class Readability:
@@ -88,11 +94,6 @@ class Readability:
         silent = np.array([is_punctuation(text) for text, _, _ in keys], bool)
         readable = np.array([self._spell(text).readable for text, _, _ in keys], bool)
         return Entries(np.empty((len(keys), 0)), (~silent).astype(np.float32), readable | silent)
-
-
-def _sentences(parse: Parse) -> list[list[str]]:
-    words = parse.tokens.texts
-    return [words[a:b] for a, b in pairwise([*parse.starts, len(words)]) if a < b]
 
 
 def _with_vector(guess: Guesses) -> Guesses:

@@ -28,6 +28,7 @@ class RoleWords(NamedTuple):
     weights: Array  # For each word, how much its vector counts
     texts: Array  # For each word, the number of its text
     guesses: list[Guesses]  # For each text
+    strengths: Array | float = 1.0  # For each text, the length that its links' block may reach
 
 
 class WordSource(Protocol):
@@ -48,7 +49,7 @@ class StaticWords:
 
     def __init__(self, lexicon: Lexicon, language: Language, settings: RolesSettings) -> None:
         self._lexicon, self._language, self._settings = _CachedLexicon(lexicon), language, settings
-        self._cached_symbols = RowCache(self._symbols, settings.link_dim)
+        self.symbols = RowCache(self._symbols, settings.link_dim)
         self._rotation = rotation(lexicon.dim, settings.link_dim, settings.seed)
         self.name = lexicon.name
         self.codes = role_codes(settings.correlations, settings.link_dim)
@@ -56,7 +57,7 @@ class StaticWords:
 
     def read(self, parses: Sequence[Parse]) -> RoleWords:
         words = Words(parses, self._lexicon)
-        symbols, class_weights = self._cached_symbols(words.keys)
+        symbols, class_weights = self.symbols(words.keys)
         weights = (words.entries.weights * class_weights)[words.ids]
         guesses = words.guesses(weights)
         return RoleWords(words.entries.vectors, symbols, words.ids, weights, words.owners, guesses)
@@ -70,9 +71,13 @@ class StaticWords:
         lemmas = self._lexicon.look_up([(lemma, lemma, pos) for _, lemma, pos in keys])
         sizes = np.where(lemmas.weights > 0, lemmas.weights.clip(settings.weakest, 1), 0)
         symbols = unit(lemmas.vectors @ self._rotation) * sizes[:, None]
-        classes = classify(keys, self._language, settings, settings.link_dim)
-        symbols[classes.closed] = classes.symbols
-        return symbols, classes.weights
+        weights = np.empty(len(keys), np.float32)
+        for row, (_, lemma, pos) in enumerate(keys):
+            word_class, stand_in = _class_of(lemma, pos, self._language)
+            weights[row] = settings.word_weights[word_class]
+            if stand_in is not None:
+                symbols[row] = hashed(stand_in, settings.link_dim) if stand_in else 0
+        return symbols, weights
 
 
 class _CachedLexicon:
@@ -82,24 +87,6 @@ class _CachedLexicon:
 
     def look_up(self, keys: Sequence[Key]) -> Entries:
         return Entries(*self._entries(keys))
-
-
-class Classes(NamedTuple):
-    weights: Array  # For each word, from `word_weights`
-    closed: Array  # For each word, whether its class stands for it in links, as "all" for "every"
-    symbols: Array  # For each of the closed words
-
-
-def classify(keys: Sequence[Key], language: Language, settings: RolesSettings, dim: int) -> Classes:
-    found = [_class_of(lemma, pos, language) for _, lemma, pos in keys]
-    weights = np.array([settings.word_weights[name] for name, _ in found], np.float32)
-    closed = np.array([symbol is not None for _, symbol in found], bool)
-    names = [symbol for _, symbol in found if symbol is not None]
-    symbols = np.zeros((len(names), dim), np.float32)
-    for row, name in enumerate(names):
-        if name:
-            symbols[row] = hashed(name, dim)
-    return Classes(weights, closed, symbols)
 
 
 def _class_of(lemma: str, pos: str, language: Language) -> tuple[str, str | None]:

@@ -43,7 +43,7 @@ class Roles(Composition):
         no_links = np.zeros(self.settings.link_dim, np.float32)
         no_words = np.zeros(vectors.shape[1], np.float32)
         topic, all_links = words.weights @ vectors, sum((link.vector for link in links), no_links)
-        word_scale, link_scale = self._scales(topic[None], all_links[None])
+        word_scale, link_scale = self._scales(topic[None], all_links[None], words)
 
         parts = []
         for word, slot in zip(parse.words, slots_of(parse), strict=True):
@@ -60,7 +60,7 @@ class Roles(Composition):
         words = self.source.read(parses)
         topics = weighted_sums(words.vectors, words.rows, words.weights, words.texts, len(parses))
         links = self._link_sums(parses, words)
-        word_scale, link_scale = self._scales(topics, links)
+        word_scale, link_scale = self._scales(topics, links, words)
         blocks = topics * word_scale[:, None], links * link_scale[:, None]
         return Composed(np.hstack(blocks), words.guesses)
 
@@ -123,8 +123,9 @@ class Roles(Composition):
         table = np.vstack([symbols, symbols + self.source.any_head, phrases])
         return table, np.concatenate([rows, rows + len(symbols), phrase_rows])
 
-    def _scales(self, topics: Array, links: Array) -> tuple[Array, Array]:
+    def _scales(self, topics: Array, links: Array, words: RoleWords) -> tuple[Array, Array]:
         """Each block gets the root of its share as its length, but a few weak links stay short."""
         share = MOST_STRUCTURE * self.settings.structure
         damped = np.sqrt(lengths(links) ** 2 + self.settings.damping)
-        return (1 - share) ** 0.5 * inverse(lengths(topics)), share**0.5 * inverse(damped)
+        link_scales = share**0.5 * inverse(damped) * words.strengths
+        return (1 - share) ** 0.5 * inverse(lengths(topics)), link_scales

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from safetensors.numpy import load_file
@@ -17,6 +17,7 @@ from rolevec.arrays import Array
 from rolevec.runtime import Session
 from rolevec.syntax.decoding import best_heads
 from rolevec.syntax.morphology import Lemmatiser, part_of_speech
+from rolevec.syntax.parse import Parse
 from rolevec.syntax.tokeniser import STRAIGHT_QUOTES, Tokeniser
 from rolevec.syntax.tree import InContext, Tokens, Tree, form_of, joined, normal_form
 from rolevec.syntax.wordpieces import END, INNER, START, WINDOW, Speller, Spelling
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 GRAPH = "network.onnx"
 BATCH_PIECES = 400  # The activations of a batch stay in the processor's cache.
 CACHED_WORDS = 50_000
+SHORT_TEXT = 50  # words
 _BREAKS = frozenset(",;:—")
 
 
@@ -62,7 +64,8 @@ class Transformer:
         import spacy
 
         nlp = spacy.blank("en")
-        nlp.vocab.lex_attr_getters = {}  # Only its tokens are wanted, not their attributes.
+        vocab: Any = nlp.vocab
+        vocab.lex_attr_getters = {}  # Only its tokens are wanted, not their attributes.
         return nlp
 
     def trees(self, texts: Sequence[str]) -> list[Tree]:
@@ -73,11 +76,27 @@ class Transformer:
             words = [[table.texts[row] for row in sentence] for sentence in rows]
             spaces = [[table.spaces[row] for row in sentence] for sentence in rows]
         trees = map(self._tree, words, spaces, self._read(words))
-        return [joined([next(trees) for _ in sentences]) for sentences in cut]
+        whole = [joined([next(trees) for _ in sentences]) for sentences in cut]
+        # The vectors that a short text needs come from a second pass, which many jobs never make.
+        return [
+            tree._replace(vectors=None) if _is_read_whole(tree.starts, len(tree.heads)) else tree
+            for tree in whole
+        ]
 
-    def vectors(self, sentences: Sequence[Sequence[str]]) -> list[Array]:
-        """For words that something else has parsed: (words, dim) for each sentence."""
-        return [reading.vectors for reading in self._read(sentences)]
+    def vectors(self, parses: Sequence[Parse]) -> Array:
+        """(words, dim), for all the words of the parses. Any that lacks them is read now."""
+        blocks: list[Array | None] = []
+        unread: list[list[str]] = []
+        for parse in parses:
+            if parse.vectors and parse.vectors.network == self.name:
+                blocks.append(parse.vectors.rows)
+            elif words := parse.tokens.texts:
+                starts = [0] if _is_read_whole(parse.starts, len(words)) else parse.starts
+                unread += [words[start:stop] for start, stop in pairwise([*starts, len(words)])]
+                blocks += [None] * len(starts)
+        readings = iter(self._read(unread))
+        found = [next(readings).vectors if block is None else block for block in blocks]
+        return np.concatenate([np.empty((0, self.dim), np.float32), *found])
 
     @cached_property
     def _tokeniser(self) -> Tokeniser:
@@ -158,6 +177,13 @@ class Transformer:
             yield _Reading(tag_names[run], heads[run], labels[run], word_vectors[run])
 
 
+def _is_read_whole(starts: Sequence[int], words: int) -> bool:
+    """Trees come from one sentence at a time. But in "My card is gone. Can you block it?", the
+    second sentence means little alone, so the words of a short text get their vectors together.
+    """
+    return len(starts) > 1 and words <= SHORT_TEXT
+
+
 def _window_ends(words: Sequence[str], spellings: list[Spelling]) -> Iterator[int]:
     """Cut a sentence that is too long for one pass, at punctuation where there is some."""
     ends = list(accumulate((len(pieces) for pieces, _ in spellings), initial=0))
@@ -175,7 +201,7 @@ def _stitched(windows: list[_Reading]) -> _Reading:
     if len(windows) == 1:
         return windows[0]
     root = windows[0].labels.index("root")
-    tags, heads, labels = map(list, windows[0][:3])
+    tags, heads, labels = windows[0].tags[:], windows[0].heads[:], windows[0].labels[:]
     for window in windows[1:]:
         offset = len(tags)
         tags += window.tags
