@@ -25,7 +25,6 @@ from rolevec.search.calibration import mergeable_scores
 DOCS = Path(__file__).parents[1] / "docs"
 LOOSE = "substitution,addition"
 PEER_THRESHOLD = 0.9  # SemHash's default
-LOST_CANDIDATES = 0.01
 Pairs = list[tuple[str, str]]
 Labelled = list[tuple[tuple[Text, Text], bool]]
 
@@ -44,7 +43,7 @@ def calibrate(data: Datasets) -> None:
     for kind, model in ("network", rolevec.load()), ("static", rolevec.load(fast=True)):
         label = "Default" if model.has_network else "Fast"
         rated_pairs, foiled_pairs = parsed(model, ordinary), parsed(model, foiled)
-        chosen = thresholds[kind] = {"candidate": candidate_floor(model, rated_pairs)}
+        chosen = thresholds[kind] = {}
         for name, allow, precision, labelled in [
             ("strict", "", 0.95, rated_pairs + foiled_pairs),
             ("loose", LOOSE, 0.9, rated_pairs),
@@ -63,12 +62,6 @@ def calibrate(data: Datasets) -> None:
 def parsed(model: rolevec.Model, labelled: Labelled) -> Labelled:
     parses = model.parse_all(text for pair, _ in labelled for text in pair)
     return [((next(parses), next(parses)), same) for _, same in labelled]
-
-
-def candidate_floor(model: rolevec.Model, labelled: Labelled) -> float:
-    """The score that nearly all paraphrases reach, and below which the judge is not asked."""
-    scores = model.score([pair for pair, same in labelled if same])
-    return round(float(np.nanquantile(scores, LOST_CANDIDATES)), 2)
 
 
 def pair_sets(data: Datasets, paws_size: int) -> dict[str, Pairs]:

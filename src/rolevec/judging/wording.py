@@ -27,6 +27,7 @@ WORDING, MEANING = "wording", "meaning"
 # A text is checked against this many others at most, the nearest first.
 CANDIDATES = 20
 JUDGED = 2
+LEAST_JUDGED = 0.3  # Paraphrases that share few words score as low as this.
 ROUNDING = 1e-6  # Of a cosine in float32
 FORM_ONLY = "only the form differs"
 Kinds = str | Iterable[str] | None
@@ -54,7 +55,6 @@ class Rule:
         """The rule for a user's arguments, which it checks."""
         check_choice("rule for the same", same, (WORDING, MEANING))
         kinds, is_default = _checked_kinds(allow), threshold is None
-        defaults = json.loads(THRESHOLDS.read_bytes())["network" if model.has_network else "static"]
         if same == MEANING:
             check_language(model.language)
             if kinds:
@@ -63,9 +63,11 @@ class Rule:
                     "Leave out --allow, or --same meaning."
                 )
             least = checked_threshold(threshold)
-            return cls(model, same, kinds, least, defaults["candidate"], is_default)
+            return cls(model, same, kinds, least, LEAST_JUDGED, is_default)
         if threshold is None:
             loose = not kinds.isdisjoint({"substitution", "addition"})
+            by_model = json.loads(THRESHOLDS.read_bytes())
+            defaults = by_model["network" if model.has_network else "static"]
             threshold = defaults["loose" if loose else "strict"]
         least = checked_threshold(threshold)
         return cls(model, same, kinds, least, least - ROUNDING, is_default)

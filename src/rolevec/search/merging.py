@@ -20,7 +20,7 @@ from rolevec.syntax.parse import Parse
 
 ROUND = 2_000  # So many rows wait for the judge together, which keeps its workers busy.
 CALL = 64  # The pairs that a worker judges at a time
-MARGIN = 0.1  # A candidate that scores so much less than the nearest is not worth judging.
+MARGIN = 0.05  # A candidate that scores so much less than the nearest is not worth judging.
 
 Pair = tuple[int, int]  # An earlier row, and a later one
 
