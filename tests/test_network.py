@@ -11,6 +11,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 import rolevec
 from benchmarks.datasets import roles_dev_rows
 from rolevec.arrays import unit
+from rolevec.syntax.language import ENGLISH
+from rolevec.syntax.morphology import Lemmatiser
 from rolevec.syntax.tree import InContext, family
 from rolevec.syntax.wordpieces import WINDOW
 from tests.trees import links
@@ -151,3 +153,17 @@ def test_the_network_can_parse_for_another_model(model):
 def test_fast_with_a_folder_is_refused(tmp_path):
     with pytest.raises(rolevec.InputError, match="bundled model"):
         rolevec.load(tmp_path, fast=True)
+
+
+@pytest.mark.parametrize(
+    ("word", "tag", "lemma"),
+    [
+        ("keyboards", "NN", "keyboard"),
+        ("chopping", "VB", "chop"),
+        ("physics", "NN", "physics"),
+        ("kubernetes", "NN", "kubernetes"),
+        ("https", "NN", "https"),
+    ],
+)
+def test_an_ending_that_the_tagger_missed_is_still_taken_off(word, tag, lemma):
+    assert Lemmatiser(ENGLISH / "network" / "lemmas.json").despite_tag(word, tag) == lemma

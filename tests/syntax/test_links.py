@@ -198,6 +198,7 @@ def test_a_cycle_is_refused():
     [
         ("leave/V/0/root without/S/pay/mark pay/VBG/leave/advcl", ["leave", "without", "pay"]),
         ("leave/V/0/ROOT after/P/leave/prep pay/VBG/after/pcomp", ["leave", "after", "pay"]),
+        ("leave/V/0/root if/S/pay/mark pay/V/leave/advcl", ["leave", "pay"]),
         ("say/V/0/root that/S/pay/mark bo/PN/pay/nsubj pay/V/say/ccomp", ["say", "bo", "pay"]),
     ],
 )

@@ -6,6 +6,7 @@ from rolevec.syntax import derivation as slot
 from rolevec.syntax.clauses import Clauses
 from rolevec.syntax.derivation import VERB_SLOTS, Derivation
 from rolevec.syntax.links import controlling_objects
+from rolevec.syntax.morphology import CONJUNCTIONS
 
 _SILENT = frozenset({"empty", "marker", "modal"})
 _ADVERB_SLOTS = {
@@ -179,11 +180,12 @@ class _Builder:
         return self._opens_clause(marker, noun)
 
     def _opens_clause(self, marker: int, verb: int) -> bool:
-        """The "without" of "left without paying" has a meaning. The "that" of a clause has none."""
+        """The "without" of "left without paying" has a meaning. PLF leaves conjunctions empty."""
         clauses = self.clauses
         return (
             clauses.labels[marker] == "mark"
             and clauses.functions[verb] not in ("clause", "subject", *VERB_SLOTS)
             and clauses.lemmas[marker] not in clauses.language.relative_pronouns
+            and clauses.lemmas[marker] not in CONJUNCTIONS
             and marker not in clauses.referents
         )

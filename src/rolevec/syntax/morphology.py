@@ -27,6 +27,12 @@ _POS = {
 }
 POS_OF_TAG = {tag: pos for pos, tags in _POS.items() for tag in tags.split()}
 
+# Taggers do not tell these from the "after" of "after paying", which is a preposition.
+_CONJUNCTIONS = (
+    "if unless because cause although though while whilst whereas whether as so once lest"
+)
+CONJUNCTIONS = frozenset([*_CONJUNCTIONS.split(), "when", "whenever", "where", "wherever"])
+
 _PLURAL = (("s", ""), ("ies", "y"), ("es", ""), ("ves", "f"), ("men", "man"))
 _PAST = (("ed", "e"), ("ied", "y"), ("ed", ""))
 _ENDINGS = {
@@ -39,6 +45,8 @@ _ENDINGS = {
     "JJR": ("adj", (("er", "e"), ("er", ""))),
     "JJS": ("adj", (("est", "e"), ("est", ""))),
 }
+_INFLECTED = {"NN": ("noun", ("NNS",)), "VB": ("verb", ("VBZ", "VBG", "VBD"))}
+SHORTEST_RETAGGED = 6  # A shorter unknown word, such as "https", is often a name.
 
 
 def label_class(label: str) -> str:
@@ -68,6 +76,15 @@ class Lemmatiser:
         content = json.loads(tables.read_bytes())
         self._irregular: dict[str, dict[str, str]] = content["irregular"]
         self._lemmas = {kind: set(words.split()) for kind, words in content["lemmas"].items()}
+
+    def despite_tag(self, word: str, tag: str) -> str:
+        """The lemma, for a tagger that sees a word's first piece, and so can miss its ending."""
+        lemma = self(word, tag)
+        kind, other_tags = _INFLECTED.get("VB" if tag.startswith("VB") else tag, ("", ()))
+        if not kind or lemma in self._lemmas[kind] or len(word) < SHORTEST_RETAGGED:
+            return lemma
+        readings = (self(word, other) for other in other_tags)
+        return next((each for each in readings if each in self._lemmas[kind]), lemma)
 
     def __call__(self, word: str, tag: str) -> str:
         if word == "'s" and tag.startswith("V"):

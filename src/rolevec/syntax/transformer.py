@@ -117,7 +117,7 @@ class Transformer:
         return Tree(tokens, forms, reading.heads, reading.labels, vectors=vectors)
 
     def _morphology(self, word: str, tag: str, label: str) -> tuple[str, str, str]:
-        lemma = self._lemmatise(normal_form(word.translate(STRAIGHT_QUOTES)), tag)
+        lemma = self._lemmatise.despite_tag(normal_form(word.translate(STRAIGHT_QUOTES)), tag)
         return lemma, part_of_speech(lemma, tag, label.partition(":")[0]), form_of(tag, "")
 
     def _read(self, sentences: Sequence[Sequence[str]]) -> list[_Reading]:

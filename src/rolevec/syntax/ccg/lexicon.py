@@ -13,6 +13,7 @@ from rolevec.syntax.ccg.categories import (
 )
 from rolevec.syntax.ccg.signs import Head, Phrase, Relation, Sign
 from rolevec.syntax.language import english
+from rolevec.syntax.morphology import CONJUNCTIONS
 
 # An auxiliary, and the form of the verb after it
 _AUXILIARIES = {("have", "pt"), ("do", "b"), ("get", "pss"), ("to", "b")}
@@ -91,8 +92,9 @@ class Entry:
     def _marker(self, complement: Phrase) -> Head:
         """A preposition or conjunction, or with a bare noun the "last" of "last week"."""
         self.marks_clause = _label(complement) == "clause"
-        # Unlike the "without" of "left without paying", "that" and "to" mean nothing here.
+        # Unlike the "without" of "left without paying", "that", "to" and conjunctions are empty.
         is_bare = self.token.lemma in english().relative_pronouns or self.token.tag == "TO"
+        is_bare |= self.token.lemma in CONJUNCTIONS
         self.empty = self.marks_clause and (is_bare or goal(self.category).feature in _EMBEDDED)
         self.attributive = complement.category == Atom("N") and self.token.tag != "IN"
         self._relate(complement.sign.head, "modifier" if self.attributive else "marker", self._own)
