@@ -35,6 +35,19 @@ _ANY_CCG = re.compile(r"\(<[TL]\s|<ccg[\s/>]|<candc[\s/>]")
 def read_ccg(path: StrPath, *, encoding: str | None = None) -> Iterator[Parse]:
     """Read the CCG derivations of English sentences, as CCGbank's AUTO or the C&C parser's XML.
 
+    The categories tell the rule: application, composition of any degree, type-raising, a change of
+    type, coordination or punctuation. Substitution is not covered. Links come from the lexical
+    heads, and not from the file's head marks.
+
+    A word has a matrix for each argument of its category that the sentence supplies, applied where
+    the tree joins the two. A passive subject takes the object matrix, and a clause is added to its
+    verb. Copulas, auxiliaries, conjunctions, relative pronouns, punctuation, the "by" of an agent
+    and the "to" of a recipient are empty.
+
+    Tags and lemmas are the file's, or else come from the category. Without tags, `N/N` is an
+    adjective if a dictionary has it as one, so "stone wall" is misread. Each derivation of an
+    n-best list counts as a sentence. In XML, what lies between the `<ccg>` elements is ignored.
+
     Args:
         path: The file, which may be compressed.
         encoding: Its encoding, if that is not UTF-8.

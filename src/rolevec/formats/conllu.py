@@ -24,6 +24,20 @@ Multiwords = list[tuple[int, int, str]]  # Where its words start and stop, and h
 def read_conllu(path: StrPath, *, encoding: str | None = None) -> Iterator[Parse]:
     """Read sentences that a Universal Dependencies parser has written as CoNLL-U.
 
+    These labels and features count in any language:
+
+    - `nsubj:pass` and `aux:pass` mark a passive, whose subject is the patient.
+    - `obl:agent` is the agent, with or without a preposition.
+    - `iobj`, or `obl:arg` without a preposition, is the recipient. A lone `iobj` needs `Case=Dat`,
+      and an `obl:arg` in another oblique case is a modifier.
+    - `nsubj:outer` is the subject of a copula, and no argument of the verb.
+    - `PronType=Rel`, also as `Int,Rel`, is a relative pronoun, which stands for its noun.
+    - `Polarity=Neg` and `PronType=Neg` are negations. A verb or adjective with `Polarity=Neg` gets
+      a `negation` link to itself, which `roles` sees and the papers' compositions do not.
+
+    Empty nodes are set aside, and the words of a multiword token share its offsets. The links of
+    the result use the English word lists, and a model resolves the tree again with its own.
+
     Args:
         path: The file, which may be compressed.
         encoding: Its encoding, if that is not UTF-8.

@@ -36,6 +36,15 @@ def read_vectors(path: StrPath, *, encoding: str | None = None) -> Space:
     `.rows` and `.cols` beside them. The others give float32. A `.safetensors` file from
     `write_vectors` gives back the space with its operations.
 
+    Without those lists, labels come in order of first appearance. With them, rows and cells that
+    they lack are left out, with a warning. A cell that is given twice is added up.
+
+    A word may hold spaces, or be `nan` or `#`. Of a repeated word, the first vector is kept. A word
+    that is cut in mid-character loses the cut piece, and other bad bytes become escapes. Each of
+    these repairs gives a warning. A value that is NaN or infinite, a row of another length, and a
+    header with the wrong count are refused. So are pickles, native fastText models, zip archives
+    and `.npy` arrays.
+
     Args:
         path: The file, or `-` for standard input.
         encoding: That of its words, if it is not UTF-8.
