@@ -24,6 +24,7 @@ DOCUMENTS = 60
 EDITS = ["changed"] * 4 + ["reworded"] * 4 + ["added", "removed"] * 2 + ["moved", "split", "joined"]
 FEWEST_SENTENCES, MOST_SENTENCES = 40, 200
 WORDS, TIMED_EDITS, TIMES = 10_000, 20, 10
+LENIENT = 0.3  # Half the default, to show what the threshold trades
 LICENCES = Path("/usr/share/common-licenses")  # As Debian ships them
 REVISIONS = [("GFDL-1.2", "GFDL-1.3"), ("LGPL-2", "LGPL-2.1"), ("GPL-1", "GPL-2")]
 ALTERING = {"changed", "added", "removed"}
@@ -105,11 +106,15 @@ def condaqa(model: rolevec.Model, options: argparse.Namespace) -> str:
     def shares(accepted: np.ndarray) -> tuple[float, float]:
         return 100 * accepted[is_paraphrase].mean(), 100 * accepted[~is_paraphrase].mean()
 
-    ours = shares(np.array([rolevec.diff(a, b, model=model).same for a, b in pairs]))
+    def ours(threshold: float | None) -> tuple[float, float]:
+        reports = (rolevec.diff(a, b, model=model, threshold=threshold) for a, b in pairs)
+        return shares(np.array([report.same for report in reports]))
+
     cosines = MiniLM().score(pairs)
     best = max(np.unique(cosines), key=lambda cut: np.subtract(*shares(cosines >= cut)))
     systems = {
-        "`report.same`": ours,
+        "`report.same`": ours(None),
+        f"The same with `threshold={LENIENT}`": ours(LENIENT),
         f"MiniLM's cosine over {best:.4f}, its best threshold on these pairs": shares(
             cosines >= best
         ),

@@ -63,6 +63,12 @@ def test_a_sentence_that_gave_way_to_another_on_its_topic_is_removed(diff):
     assert outline(report) == [("added", None, 2), ("removed", 2, None)]
 
 
+def test_a_sentence_after_an_abbreviation_stays_untouched(diff):
+    sold = "It was sold in the U.S."
+    assert outline(diff(LAW, f"{sold} {LAW}")) == [("added", None, 1)]
+    assert outline(diff(f"{sold} {LAW}", sold)) == [("removed", 1, None)]
+
+
 def test_a_split_or_a_join_is_one_pair(diff):
     whole, halves = f"{RENT[:-1]}, and t{KEYS[1:]}", f"{RENT} {KEYS}"
     for old, new in (whole, halves), (halves, whole):

@@ -51,6 +51,7 @@ def unpaired(old, new):
         ("*******\n*  No  *\n* fee. *\n*******", ["No fee."]),
         ("---\ntitle: Lease\nversion: 2\n---", ["title: Lease", "version: 2"]),
         ("Pay Acme Inc. Fees are due.", ["Pay Acme Inc.", "Fees are due."]),
+        ("AT&amp;T pays $2&nbsp;million &c.", ["AT&T pays $2 million &c."]),
         ("Name: Ana\nRole: admin", ["Name: Ana", "Role: admin"]),
         ("\ufeff# Fees #\r\n\r\nPay\rup.", ["Fees", "Pay up."]),
         # What looks like markup or a number is text here.

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from rolevec.documents.excerpt import Excerpt
 from rolevec.documents.labels import Label, label_of
-from rolevec.documents.markdown import Region, regions, without_emphasis
+from rolevec.documents.markdown import Region, regions, without_markup
 from rolevec.explanation.marks import Span
 
 Kind = Literal["prose", "heading", "row", "code"]
@@ -146,7 +146,7 @@ def _is_label(label: Label, numbers: set[str]) -> bool:
 
 
 def _labelled(kind: Kind, source: str, run: Sequence[Line], numbers: set[str]) -> Block:
-    excerpt = without_emphasis(Excerpt.unwrapped(source, [line.span for line in run if line.text]))
+    excerpt = without_markup(Excerpt.unwrapped(source, [line.span for line in run if line.text]))
     labels: list[Label] = []
     while (label := label_of(excerpt.text)) and _is_label(label, numbers):
         alone = len(label.text) == len(excerpt.text)
@@ -158,7 +158,7 @@ def _labelled(kind: Kind, source: str, run: Sequence[Line], numbers: set[str]) -
 
 
 def _row(source: str, line: Line) -> Block:
-    row = without_emphasis(Excerpt.unwrapped(source, [line.span]))
+    row = without_markup(Excerpt.unwrapped(source, [line.span]))
     walls = [-1, *(wall.start() for wall in _CELL_WALL.finditer(row.text)), len(row.text)]
     cells = [row.cut(start + 1, end).stripped() for start, end in pairwise(walls)]
     cells = cells[row.text.startswith("|") : len(cells) - row.text.endswith("|")]

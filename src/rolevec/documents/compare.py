@@ -57,7 +57,8 @@ def diff(
             raise InputError(f"{cause} Read the file first, or use the command rolevec diff.", name)
         check_size(text, name)
     threshold = checked_threshold(threshold)
-    comparer = _Comparer(Document(old), Document(new), as_model(model), threshold)
+    later = Document(new, Document(old))
+    comparer = _Comparer(Document(old, later), later, as_model(model), threshold)
     return Report(comparer.comparison(), names)
 
 

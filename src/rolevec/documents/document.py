@@ -28,6 +28,7 @@ _WORD_PAIR = re.compile(r" (?=(\S+ \S+))")
 _LONE_LABEL = re.compile(r"(?:[A-Za-z]|[ivxIVX]+|[\d.]+)\.")
 _SIGN_BULLET = re.compile(r"^[-+*] ")
 _AFTER_FIRM = re.compile(r"(?:(?<= Inc| Ltd)|(?<= Corp))\. (?=[A-Z][a-z]+,? [a-z])")
+_DOUBTFUL_STOP = re.compile(r"(?<=[a-zA-Z]{2}\.|\.[a-zA-Z]\.) (?=[A-Z\d])")
 _INLINE_CODE = re.compile(r"`[^`]*`")
 
 
@@ -97,10 +98,12 @@ class Document:
     ('Pay **monthly**, e.g. by\\n   card.', 3, 'Rent')
     """
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, other: "Document | None" = None) -> None:
+        """The sentences of an `other` version settle where a full stop is in doubt."""
         self.text = text
         self._line_starts = [start for start, _ in line_spans(text)]
-        self.units = list(_units(blocks(text)))
+        known = {unit.key for unit in other.units} if other else set()
+        self.units: list[Unit] = list(_units(blocks(text), known))
 
     def excerpt(self, positions: Sequence[int], *, labelled: bool = False) -> Excerpt:
         """Some units as one text. `labelled` keeps the numbers that stand between them."""
@@ -144,12 +147,12 @@ def key_of(text: str) -> str:
     return _AFTER_HYPHEN.sub("", unicodedata.normalize("NFC", text).translate(_PLAIN_QUOTES))
 
 
-def _units(found: Iterable[Block]) -> Iterator[Unit]:
+def _units(found: Iterable[Block], known: set[str]) -> Iterator[Unit]:
     firsts = [0]  # The position of each block's first unit
     after_question = False
     for number, (block, kind, heading, lead_in, clause, listing) in enumerate(outline(found)):
         is_prose = block.kind in ("prose", "heading")
-        excerpts = _sentences(block.excerpt) if is_prose else [block.excerpt]
+        excerpts = _sentences(block.excerpt, known) if is_prose else [block.excerpt]
         for place, excerpt in enumerate(excerpts):
             completed = None if lead_in is None else firsts[lead_in + 1] - 1
             if after_question and kind != "heading" and not excerpt.text.endswith("?"):
@@ -179,7 +182,7 @@ def _key(block: Block, excerpt: Excerpt) -> str:
     return key_of(excerpt.text)
 
 
-def _sentences(paragraph: Excerpt) -> list[Excerpt]:
+def _sentences(paragraph: Excerpt, known: set[str]) -> list[Excerpt]:
     # A full stop in inline code ends nothing.
     masked = _INLINE_CODE.sub(lambda code: code[0].replace(" ", "_"), paragraph.text)
     masked = _AFTER_FIRM.sub(".\n", masked)  # The cutter takes a line break as a sure end.
@@ -187,7 +190,18 @@ def _sentences(paragraph: Excerpt) -> list[Excerpt]:
     for start, end in sentence_spans(masked):
         follows_label = spans and _LONE_LABEL.fullmatch(masked, *spans[-1])
         spans.append((spans.pop()[0] if follows_label else start, end))
-    return [paragraph.cut(*piece).stripped() for span in spans for piece in _bounded(masked, span)]
+    pieces = [paragraph.cut(*piece) for span in spans for piece in _bounded(masked, span)]
+    return [part for piece in pieces for part in _unglued(piece.stripped(), known)]
+
+
+def _unglued(sentence: Excerpt, known: set[str]) -> list[Excerpt]:
+    """Two sentences that were taken for one, as when the first ends in "the U.S."."""
+    if known and key_of(sentence.text) not in known:
+        for stop in _DOUBTFUL_STOP.finditer(sentence.text):
+            halves = [sentence.cut(0, stop.start()), sentence.cut(stop.end())]
+            if any(half.text.count(" ") > 1 and key_of(half.text) in known for half in halves):
+                return halves
+    return [sentence]
 
 
 def _bounded(text: str, span: Span) -> list[Span]:

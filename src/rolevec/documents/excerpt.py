@@ -61,7 +61,10 @@ class Excerpt:
         """With other text in place of some spans, which come in order."""
         kept, done = [], 0
         for (start, end), text in edits:
-            kept += [self.cut(done, start), Excerpt(text, [self.places[start]] * len(text))]
+            places = [self.places[start]] * len(text)
+            if text and end > start:  # A span that ends here takes in all that was replaced.
+                places[-1] = self.places[end - 1]
+            kept += [self.cut(done, start), Excerpt(text, places)]
             done = end
         return Excerpt.joined([*kept, self.cut(done)], gap="")
 

@@ -14,10 +14,11 @@ from rolevec.documents.excerpt import Excerpt
 from rolevec.explanation.marks import Span
 
 _BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "reference"])
-_INLINE = MarkdownIt("zero").enable(["backticks", "emphasis", "escape"]).disable("text_join")
+_INLINE = MarkdownIt("zero").enable(["backticks", "emphasis", "entity", "escape"])
+_INLINE.disable("text_join")
 _KINDS = {"fence": "fenced", "code_block": "indented", "tr_open": "row", "heading_open": "heading"}
 _DUNDER = re.compile(r"__[a-z]+__")
-_MARKUP = re.compile(r"[*\\]|\b_")
+_MARKUP = re.compile(r"[*\\&]|\b_")
 
 
 class Region(NamedTuple):
@@ -34,16 +35,19 @@ def regions(source: str) -> Iterator[Region]:
             yield Region(_KINDS[token.type], range(*token.map), token.content.rstrip("\n"))
 
 
-def without_emphasis(excerpt: Excerpt) -> Excerpt:
+def without_markup(excerpt: Excerpt) -> Excerpt:
     """Links and inline code stay as they were written, since a change in them matters."""
     if not _MARKUP.search(excerpt.text):
         return excerpt
     text = excerpt.text.replace("\0", "\ufffd")  # As the library does
-    return excerpt.replaced((span, "") for span in sorted(_markup(text))).stripped()
+    return excerpt.replaced(sorted(_markup(text))).stripped()
 
 
-def _markup(text: str) -> Iterator[Span]:
-    """The library gives inline tokens no offsets, so each is found after the one before it."""
+def _markup(text: str) -> Iterator[tuple[Span, str]]:
+    """Each piece of markup, with what it stands for.
+
+    The library gives inline tokens no offsets, so each is found after the one before it.
+    """
     cursor, opened = 0, []
     for token in _INLINE.parseInline(text)[0].children or []:
         written = token.markup or token.content
@@ -52,12 +56,14 @@ def _markup(text: str) -> Iterator[Span]:
         if token.type == "code_inline":
             cursor = text.index(token.content, cursor) + len(token.content)
             cursor = text.index(token.markup, cursor) + len(token.markup)
-        elif token.type == "text_special" and token.content != token.markup:
-            yield start, start + 1
+        elif token.info == "entity":
+            yield (start, cursor), " " if token.content.isspace() else token.content
+        elif token.info == "escape" and token.content != token.markup:
+            yield (start, start + 1), ""
         elif token.nesting == 1:
             opened.append((start, cursor))
         elif token.nesting == -1:
             opening = opened.pop()
             in_word = text[opening[0] - 1 : opening[0]].isalnum()  # As in 2*3*4
             if not (in_word or _DUNDER.fullmatch(text, opening[0], cursor)):
-                yield from (opening, (start, cursor))
+                yield from ((opening, ""), ((start, cursor), ""))
