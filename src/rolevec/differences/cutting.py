@@ -197,6 +197,7 @@ class _Cutter:
             lemma = text.lower()
             return self._item(WORD, key_of(lemma, language), text, lemma, "NOUN", (start, end))
 
+        digits = digits.replace("–", "-")  # The dash of a range
         number = self._item(NUMBER, digits, digits, digits, "NUM", (start, end))
         return [*map(part, currency), number, *map(part, words)]
 

@@ -28,7 +28,9 @@ def changed_stretches(a: Reading, b: Reading) -> Iterator[Difference]:
         if not (rivals := waiting[_loose(a, ours.text)]):
             left.append(ours)
         elif not _agree(ours, theirs := rivals.popleft()):
-            yield _literal(a, b, ours, theirs, DECISIVE)
+            # A comma inside the closing mark may be the sentence's own.
+            is_comma = ours.sort != CODE and ours.text.rstrip(",") == theirs.text.rstrip(",")
+            yield _literal(a, b, ours, theirs, OPEN if is_comma else DECISIVE)
     right = sorted(stretch for rivals in waiting.values() for stretch in rivals)
 
     # A stretch may be in the other text as plain words.
