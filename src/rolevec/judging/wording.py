@@ -68,7 +68,8 @@ class Rule:
             loose = not kinds.isdisjoint({"substitution", "addition"})
             by_model = json.loads(THRESHOLDS.read_bytes())
             defaults = by_model["network" if model.has_network else "static"]
-            threshold = defaults["loose" if loose else "strict"]
+            # A pair with no differences needs no higher score than one in other words.
+            threshold = defaults["loose"] if loose else min(defaults.values())
         least = checked_threshold(threshold)
         return cls(model, same, kinds, least, least - ROUNDING, is_default)
 
