@@ -13,8 +13,9 @@ import sys
 import tempfile
 import time
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -28,7 +29,8 @@ from benchmarks.peers import MiniLM, Static
 from recipes.sentences import paragraphs
 
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
-MINILM, STATIC = "Text to vector: MiniLM int8", "Text to vector: static model"
+MINILM = "MiniLM int8"
+Pair = tuple[str, str]
 ROLEVEC = [sys.executable, "-m", "rolevec"]
 
 
@@ -42,42 +44,45 @@ def spread(values: list[float], form: str) -> str:
     return f"{median(values):{form}} ({min(values):{form}} to {max(values):{form}})"
 
 
-def throughput(texts: list[str], rounds: int) -> dict[str, list[float]]:
+def throughput(pairs: list[Pair], rounds: int) -> dict[str, list[float]]:
     """Microseconds a sentence. Each round has new sentences, and the first only warms up."""
-    roles, plf, staged = rolevec.load(), rolevec.load(), rolevec.load()
-    peers = {MINILM: MiniLM(), STATIC: Static()}
+    # Each has a model of its own, so that none finds its words in another's cache.
+    default, fast, plf, judge = (rolevec.load(fast=fast) for fast in (False, True, True, False))
+    jobs = {
+        MINILM: MiniLM().encode,
+        "Static model": Static().encode,
+        "rolevec": partial(default.encode, workers=1),
+        "rolevec, `fast=True`": partial(fast.encode, workers=1),
+        "rolevec, `fast=True`, `plf`": partial(plf.encode, composition="plf", workers=1),
+    }
     times = defaultdict(list)
-    for part in (texts[i :: rounds + 1] for i in range(rounds + 1)):
-        found = {name: timed(peer.encode, part) for name, peer in peers.items()}
-        found["Text to vector: `roles`"] = timed(roles.encode, part, workers=1)
-        found["Text to vector: `plf`"] = timed(plf.encode, part, composition="plf", workers=1)
-        parses: list[rolevec.Parse] = []
-        found["Text to tree"] = timed(parses.extend, staged.parse_all(part))
-        found["Tree to links"] = timed(list, (parse.arcs for parse in parses))
-        found["Tree to derivation"] = timed(list, (parse.derivation for parse in parses))
-        for name in ("roles", "plf"):
-            found[f"Parse to vector: `{name}`"] = timed(
-                staged.encode, parses, composition=name, workers=1
-            )
-        for name, seconds in found.items():
-            times[name].append(1e6 * seconds / len(part))
+    for turn in range(rounds + 1):
+        part = pairs[turn :: rounds + 1]
+        texts = [text for pair in part for text in pair]
+        for name, job in jobs.items():
+            times[name].append(1e6 * timed(job, texts) / len(texts))
+        seconds = timed(list, judge.judge_all(part, workers=1))
+        times["The judge, for each text of a pair"].append(1e6 * seconds / len(texts))
     return {name: values[1:] for name, values in times.items()}
 
 
-def throughput_table(samples: dict[str, list[str]], rounds: int) -> str:
-    results = [throughput(texts, rounds) for texts in samples.values()]
+def distinct(pairs: list[Pair]) -> list[Pair]:
+    """rolevec parses a repeated text once, which would flatter it."""
+    counts = Counter(text for pair in pairs for text in pair)
+    return [pair for pair in pairs if counts[pair[0]] == counts[pair[1]] == 1]
+
+
+def throughput_table(samples: dict[str, list[Pair]], rounds: int) -> str:
+    results = [throughput(pairs, rounds) for pairs in samples.values()]
     header = ["One core"]
-    for name, texts in samples.items():
-        words = sum(len(text.split()) for text in texts) / len(texts)
+    for name, pairs in samples.items():
+        words = sum(len(f"{a} {b}".split()) for a, b in pairs) / len(pairs) / 2
         header += [f"{name} ({words:.0f} words): µs a sentence", "Times as fast as MiniLM"]
     rows = [[name] for name in results[0]]
     for times in results:
         for row in rows:
             ratios = [peer / own for peer, own in zip(times[MINILM], times[row[0]], strict=True)]
-            row += [
-                spread(times[row[0]], ",.0f"),
-                spread(ratios, ".1f") if "Text to vector" in row[0] else "",
-            ]
+            row += [f"{median(times[row[0]]):,.0f}", spread(ratios, ".2f")]
     return markdown(header, rows)
 
 
@@ -95,11 +100,8 @@ def cold_table(rounds: int) -> str:
         "`import spacy`": [sys.executable, "-c", "import spacy"],
         "`rolevec compare`": [*ROLEVEC, "compare", "Dogs chase cats.", "Cats chase dogs."],
     }
-    commands["`rolevec compare --composition plf`"] = [
-        *commands["`rolevec compare`"],
-        "--composition",
-        "plf",
-    ]
+    commands["`rolevec compare --fast`"] = [*commands["`rolevec compare`"], "--fast"]
+    commands["`rolevec judge`"] = [*ROLEVEC, "judge", "Shut the door.", "Close the door."]
     runs = [[process(*command) for command in commands.values()] for _ in range(rounds)]
     rows = [
         [
@@ -114,7 +116,7 @@ def cold_table(rounds: int) -> str:
 
 
 def growth_table(texts: list[str], cores: list[int]) -> str:
-    """`rolevec encode --out` on sentences that each hold an id of their own."""
+    """`rolevec encode --fast --out` on sentences that each hold an id of their own."""
     rows, size = [], len(texts) // 10
     with tempfile.TemporaryDirectory() as folder:
         source, out = Path(folder) / "texts.txt", Path(folder) / "vectors.npy"
@@ -123,7 +125,8 @@ def growth_table(texts: list[str], cores: list[int]) -> str:
                 "".join(f"{t} id{i:x}z\n" for i, t in enumerate(texts[:count])), "utf-8"
             )
             os.sched_setaffinity(0, cores[:workers])
-            seconds, peak = process(*ROLEVEC, "encode", source, "--out", out, "--workers", workers)
+            options = "--fast", "--out", out, "--workers", workers
+            seconds, peak = process(*ROLEVEC, "encode", source, *options)
             rows.append([f"{count:,}", str(workers), f"{seconds:.1f}", f"{peak:.0f}"])
     return markdown(["Sentences", "Cores", "Seconds", "Peak MB in one process"], rows)
 
@@ -142,12 +145,14 @@ def main() -> None:
     )
     files = sorted((args.shared / "corpus" / "text").glob("enwiki-*"))[:2]
     wiki = list(dict.fromkeys(s for f in files for line in paragraphs(f) for s in line if s))
-    long = [sentence for sentence in wiki if len(sentence.split()) >= 15][:6_000]
+    long = [sentence for sentence in wiki if len(sentence.split()) >= 15][:2_400]
+    samples = {
+        "STS Benchmark": distinct(data.stsb("train").pairs)[::2],
+        "Wikipedia": list(zip(long[::2], long[1::2], strict=True)),
+    }
     cores = sorted(os.sched_getaffinity(0))
     tables = {
-        "throughput": lambda: throughput_table(
-            {"STS Benchmark": short, "Wikipedia": long}, args.rounds
-        ),
+        "throughput": lambda: throughput_table(samples, args.rounds),
         "cold": lambda: cold_table(args.rounds),
         "explain": lambda: explain.table(short),
         "ridge": ridge.table,

@@ -41,7 +41,8 @@ if TYPE_CHECKING:
     from spacy.language import Language as Pipeline
 
 BATCH = 500
-WORTH_WORKERS_IF_COSTLY = 2_000
+# From this many items, the work outweighs the seconds that workers take to start.
+WORTH_WORKERS_IF_COSTLY, WORTH_WORKERS_WITH_NETWORK = 2_000, 8_000
 # The bundled model of the first release. `roles` still has its parser and its word pieces.
 FIRST_BUNDLED = "091a08dd4031d5a3c5015dc21ca8d383"
 
@@ -398,7 +399,10 @@ class Model:
         is_live = not isinstance(self.origin.parser, str | Path | None)
         if workers is None and (is_live or (parsed and not costly)):
             workers = 1
-        worth = WORTH_WORKERS_IF_COSTLY if costly or self.has_network else WORTH_WORKERS
+        if costly:
+            worth = WORTH_WORKERS_IF_COSTLY
+        else:
+            worth = WORTH_WORKERS_WITH_NETWORK if self.has_network else WORTH_WORKERS
         return mapped(partial(job, self), chain(first, batches), workers, scheduler, worth)
 
     def composer(self, choice: Choice = None, structure: float | None = None) -> Composition:
