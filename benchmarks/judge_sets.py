@@ -67,11 +67,9 @@ def labelled_sets(shared: Path) -> list[Labelled]:
             1,
         ),
         Labelled("One word changed", *_parted(DATA / "one-word-changes.tsv"), None, 5),
-        Labelled("The same, fresh", *_parted(DATA / "one-word-changes-fresh.tsv"), None, 5),
+        Labelled("One word changed, fresh", *_parted(DATA / "one-word-changes-fresh.tsv"), None, 5),
         Labelled("CondaQA sentences", *_parted(pairs / "condaqa_sentence" / "dev.tsv.xz"), 75, 10),
         Labelled("SummEdits", *_parted(pairs / "summedits" / "dev.tsv.xz"), 85, 15),
         Labelled("Known faults of wording", *_parted(wording, "same", True), 85, 3),
-        Labelled(
-            "The same kinds, fresh", *_parted(DATA / "wording-fresh.jsonl", "same", True), 85, 3
-        ),
+        Labelled("Wording, fresh", *_parted(DATA / "wording-fresh.jsonl", "same", True), 85, 3),
     ]
