@@ -14,7 +14,9 @@ from numpy.testing import assert_allclose
 
 import rolevec
 from benchmarks.datasets import Datasets
+from recipes.network.settings import TUNED
 from rolevec.composition.catalogue import NEEDS
+from rolevec.composition.settings import DEFAULT
 
 pytestmark = pytest.mark.filterwarnings("ignore::rolevec.RolevecWarning")
 TEXTS = ["The dog chased the cat.", "The bank paid the broker.", "red cars"]
@@ -42,22 +44,22 @@ def test_plf_from_raw_text(model):
     assert plf("Zorbu called Quixa", "Quixa called Zorbu") < 0.999
 
 
-def test_plf_keeps_passives_near_and_reversals_apart(model, shared):
+def test_plf_keeps_passives_near_and_reversals_apart(fast, shared):
     items = Datasets(shared).eventsadapt_items()
     passives, reversals = (
-        model.score([(item[0], item[i]) for item in items], composition="plf") for i in (1, 2)
+        fast.score([(item[0], item[i]) for item in items], composition="plf") for i in (1, 2)
     )
     assert np.mean(passives >= 0.99) >= 0.85
     assert np.mean(reversals <= passives - 0.01) >= 0.9
 
 
 @pytest.mark.parametrize("composition", NEEDS)
-def test_odd_texts_have_a_reason_and_long_ones_a_score(model, composition):
-    for result in model.assess([(text, TEXTS[0]) for text in ODD], composition=composition):
+def test_odd_texts_have_a_reason_and_long_ones_a_score(fast, composition):
+    for result in fast.assess([(text, TEXTS[0]) for text in ODD], composition=composition):
         assert math.isnan(result.score)
         assert "first text" in result.reason
     assert np.isfinite(
-        model.score([(text, TEXTS[0]) for text in LONG], composition=composition)
+        fast.score([(text, TEXTS[0]) for text in LONG], composition=composition)
     ).all()
 
 
@@ -66,9 +68,9 @@ def test_a_text_past_the_limit_is_refused(model):
         model.encode(["a " * 600_000])
 
 
-def test_a_batch_warns_once_with_the_share_guessed(model):
+def test_a_batch_warns_once_with_the_share_guessed(fast):
     with pytest.warns(rolevec.RolevecWarning) as caught:
-        vectors = model.encode(["wugzes chase cats", ""] * 1500)
+        vectors = fast.encode(["wugzes chase cats", ""] * 1500)
     [warning] = caught
     assert "33.3% of the words are unknown" in str(warning.message)
     assert warning.filename == __file__
@@ -144,9 +146,9 @@ def test_saving_never_replaces_other_files(model, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def saved(model, tmp_path_factory):
+def saved(fast, tmp_path_factory):
     folder = tmp_path_factory.mktemp("saved")
-    model.save(folder)
+    fast.save(folder)
     return folder
 
 
@@ -174,7 +176,7 @@ def test_a_damaged_folder_gives_one_clear_message(saved, tmp_path, name, change,
 def test_unused_components_are_not_opened():
     model = rolevec.load()
     model.encode(TEXTS)
-    assert list(model._folder._components) == ["pieces"]
+    assert list(model._folder._components) == ["network/links", "pieces"]
 
 
 def test_one_model_serves_several_threads():
@@ -192,5 +194,6 @@ def test_vectors_do_not_depend_on_workers_or_the_hash_seed(model):
     assert_allclose(json.loads(output), model.encode(texts), atol=1e-6)
 
 
-def test_the_bundled_manifest_has_the_default_settings(model):
-    assert model.settings == rolevec.composition.settings.DEFAULT.to_dict()
+def test_the_bundled_manifests_have_the_settings_of_their_recipes(model, fast):
+    assert fast.settings == DEFAULT.to_dict()
+    assert model.settings == DEFAULT.changed({"roles": TUNED}).to_dict()

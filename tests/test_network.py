@@ -65,6 +65,12 @@ def test_unreadable_texts_are_named_and_differ(model, a, b):
     assert same == pytest.approx(1)
 
 
+@pytest.mark.filterwarnings("ignore::rolevec.RolevecWarning")
+def test_odd_texts_have_finite_vectors(model):
+    texts = ["\ud800", "\x00", "a\u200db", "x" * 5_000, "1 " * 3_000, "-" * 99, "e\u0301 " * 200]
+    assert_allclose(np.linalg.norm(model.encode(texts), axis=1), 1, atol=1e-5)
+
+
 def test_empty_texts_have_no_vector(model):
     with pytest.warns(rolevec.RolevecWarning, match="it is empty"):
         assert np.isnan(model.score([("", "a dog"), (" \n", "a dog")])).all()

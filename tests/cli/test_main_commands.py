@@ -19,13 +19,13 @@ def test_compare_gives_the_similarity(run, model):
 
 def test_score_keeps_rows_and_columns_and_gives_reasons(run, tmp_path):
     (tmp_path / "pairs.csv").write_text(PAIRS)
-    first, second = csv.DictReader(io.StringIO(run("score", tmp_path / "pairs.csv").out))
+    first, second = csv.DictReader(io.StringIO(run("score", tmp_path / "pairs.csv", "--fast").out))
     assert list(first) == ["id", "left", "right", "score", "unknown_words", "backed_off", "reason"]
     assert (first["id"], second["id"], second["right"]) == ("7", "3", "a; b")
     assert float(first["score"]) > 0.9
     assert (second["score"], second["unknown_words"]) == ("NA", "wugzes")
     assert "no known word" in second["reason"]
-    lines = run("score", tmp_path / "pairs.csv", "--json").out.splitlines()
+    lines = run("score", tmp_path / "pairs.csv", "--fast", "--json").out.splitlines()
     assert json.loads(lines[1])["score"] is None
 
 

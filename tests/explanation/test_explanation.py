@@ -110,8 +110,8 @@ def test_the_structure_dial_is_passed_on(model):
 
 @pytest.mark.parametrize("composition", NEEDS)
 @pytest.mark.parametrize("text", ["", "...", "qzxjvk", None])
-def test_a_text_without_a_vector_has_a_reason(model, composition, text):
-    why = model.explain(A, text, composition=composition)
+def test_a_text_without_a_vector_has_a_reason(fast, composition, text):
+    why = fast.explain(A, text, composition=composition)
     assert math.isnan(why.score)
     assert why.reason.startswith("The second text has no vector")
     assert (why.terms, why.by_word, why.by_role) == ((), ({}, {}), {})

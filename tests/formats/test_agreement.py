@@ -89,7 +89,7 @@ def give(run, fast, monkeypatch, in_an_empty_folder):
             monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
         else:
             Path(name).write_bytes(data)
-        result = run(*command.split(), name, *options)
+        result = run(*command.split(), name, "--fast", *options)
         assert result.status < 2, result.err
         return result.out
 

@@ -20,9 +20,7 @@ WIDEST = 120  # Longer lines are hard to read.
 def diff(
     old: Annotated[Path, Argument(metavar="OLD", help="Plain text, Markdown or .docx, or -.")],
     new: Annotated[Path, Argument(metavar="NEW", help="Its later version.")],
-    everything: Annotated[
-        bool, Option("--all", help="Also show the sure rewordings.")
-    ] = False,
+    everything: Annotated[bool, Option("--all", help="Also show the sure rewordings.")] = False,
     html: Annotated[
         Path | None, Option("--html", metavar="FILE", help="Also write both versions as a page.")
     ] = None,

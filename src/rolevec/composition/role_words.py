@@ -70,7 +70,9 @@ class StaticWords:
         settings = self._settings
         lemmas = self._lexicon.look_up([(lemma, lemma, pos) for _, lemma, pos in keys])
         sizes = np.where(lemmas.weights > 0, lemmas.weights.clip(settings.weakest, 1), 0)
-        symbols = unit(lemmas.vectors @ self._rotation) * sizes[:, None]
+        # In float32, a cached row's last digit would depend on the words that first came with it.
+        rotated = lemmas.vectors.astype(np.float64) @ self._rotation
+        symbols = (unit(rotated) * sizes[:, None]).astype(np.float32)
         weights = np.empty(len(keys), np.float32)
         for row, (_, lemma, pos) in enumerate(keys):
             word_class, stand_in = _class_of(lemma, pos, self._language)
