@@ -165,3 +165,16 @@ def test_another_language_says_that_it_has_no_judge(tmp_path):
     ):
         with pytest.raises(rolevec.InputError, match="'de', and has no judge"):
             call()
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "same"),
+    [
+        ("Summarise the text.", "Translate the text.", False),
+        ("Explain the text.", "Critique the text.", False),
+        ("Summarise the text.", "Summarize the text.", True),
+        ("She reserved a table.", "She booked a table.", True),
+    ],
+)
+def test_a_lone_unrelated_word_needs_a_surer_network(model, a, b, same):
+    assert model.judge(a, b).same is same

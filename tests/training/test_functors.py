@@ -1,5 +1,6 @@
 """Matrices with a shared basis, and what `Model.functor` shows of them."""
 
+import shutil
 from collections import Counter
 
 import numpy as np
@@ -29,7 +30,8 @@ def kept(corpus, reference, tmp_path_factory):
     """With nothing lost in storage, and its phrases."""
     options = SMALL | {"keep_phrases": True, "rank": 0, "precision": "float32"}
     out = tmp_path_factory.mktemp("kept") / "model"
-    return rolevec.train(corpus, out, work=reference.with_suffix(".work"), **options)
+    shutil.copytree(reference.with_suffix(".work"), out.with_suffix(".work"))
+    return rolevec.train(corpus, out, **options)
 
 
 @pytest.fixture(scope="module")

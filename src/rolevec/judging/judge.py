@@ -8,6 +8,7 @@ from rolevec.differences.find import Compared, compare_sentences
 from rolevec.differences.kinds import DECISIVE, HARMLESS, KINDS, OPEN, Difference
 from rolevec.errors import InputError
 from rolevec.judging.network import Answer, Network
+from rolevec.judging.relatedness import penalty
 from rolevec.judging.verdict import Verdict, named
 from rolevec.syntax.parse import Parse
 
@@ -71,6 +72,10 @@ class _Case:
         if not answers:
             return Verdict(True, 1.0, self._why_settled(), self.differences)
 
+        answers = [
+            answer._replace(logit=answer.logit - penalty(question.unsettled))
+            for answer, question in zip(answers, self.questions, strict=True)
+        ]
         ranked = sorted(zip(answers, self.questions, strict=True), key=lambda x: x[0].logit)
         probability = _probability(ranked[0][0])
         if probability >= threshold:
