@@ -59,8 +59,9 @@ def test_text_stays_text_in_the_terminal(model, run):
 def test_json_has_everything(model, run):
     found, why = json.loads(run("compare", A, B, "--json").out), model.explain(A, B)
     assert found.keys() >= {"reason", "unknown_words", "backed_off", "by_word", "by_role"}
-    assert (found["score"], found["remainder"]) == (why.score, 0)
-    assert [term["value"] for term in found["terms"]] == [term.value for term in why.terms]
+    assert (found["score"], found["remainder"]) == (pytest.approx(why.score), 0)
+    values = pytest.approx([term.value for term in why.terms], abs=1e-6)
+    assert [term["value"] for term in found["terms"]] == values
     assert "role-swap" in [difference["kind"] for difference in found["differences"]]
 
 

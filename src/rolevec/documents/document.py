@@ -25,7 +25,7 @@ WORDS_IN_PIECE = 48  # On average
 _PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _AFTER_HYPHEN = re.compile(r"(?<=\w-) ")
 _WORD_PAIR = re.compile(r" (?=(\S+ \S+))")
-_LONE_LABEL = re.compile(r"(?:[A-Za-z]|[ivxIVX]+|[\d.]+)\.")
+_LONE_LABEL = re.compile(r"(?:[A-Za-z]|[ivxIVX]+|\d{1,2}(?:\.\d+)*)\.")
 _SIGN_BULLET = re.compile(r"^[-+*] ")
 _AFTER_FIRM = re.compile(r"(?:(?<= Inc| Ltd)|(?<= Corp))\. (?=[A-Z][a-z]+,? [a-z])")
 _DOUBTFUL_STOP = re.compile(r"(?<=[a-zA-Z]{2}\.|\.[a-zA-Z]\.) (?=[A-Z\d])")
