@@ -35,6 +35,7 @@ class PhraseModel:
     """A way to compose two words u and v, or a verb with its subject and object.
 
     | `composition`     | Vector                   | `parameters`                    |
+    | --- | --- | --- |
     | additive          | u + v                    |                                 |
     | multiplicative    | u ⊙ v                    |                                 |
     | weighted-additive | αu + βv                  | alpha, beta                     |
@@ -42,6 +43,8 @@ class PhraseModel:
     | full-additive     | A u + B v + c            | weights, which is [A B c]       |
     | lexical-function  | U v + c                  | [U c] or a tensor, by functor   |
     | plf               | u + U v + c              | [U c] by functor; verb_s, verb_o |
+
+    Of three parts, plf gives verb + S·subject + O·object + c, and lexical-function uses a tensor.
 
     >>> space = Space(["red", "car"], [[1.0, 0.0], [0.0, 2.0]])
     >>> model = PhraseModel("weighted-additive", {"alpha": 3, "beta": 1})

@@ -26,6 +26,10 @@ def read_pairs(
 ) -> Pairs:
     """Read a table of pairs, with their ratings if it has any.
 
+    Ratings come from a column with a name such as `score` or `label`, or else from the one column
+    of numbers that are not ids. They may have a decimal comma. Yes and true are 1, no and false
+    are 0, and `NA` is missing.
+
     Args:
         path: CSV, TSV or other separated values, JSON, an .xlsx workbook or Parquet. It may be
             compressed, and `-` is standard input.
