@@ -10,9 +10,15 @@ import types
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
+
+import rolevec
+from recipes import reference
+from rolevec.cli import JOBS, app
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMANDS = [command.__name__ for commands in JOBS.values() for command in commands]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(
     r"^(?P<skip> *<!-- not run -->\n+)? *```(?P<language>\w*)\n(?P<code>.*?)^ *```$", re.M | re.S
 )
@@ -20,6 +26,8 @@ BLOCK = re.compile(
 COMMAND = re.compile(
     r"^\$ ([^\n]*<<\s*'?(\w+)'?[^\n]*\n.*?^\2$|(?:[^\n]*\\\n)*[^\n]*)", re.M | re.S
 )
+FIGURE = re.compile(r"[-+]?\d+\.\d+")
+LINK = re.compile(r"\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)")
 RUNNABLE = ("rolevec", "printf", "cat")
 VERDICTS = ("rolevec diff", "rolevec judge")  # They exit with 1 when the texts differ.
 
@@ -43,19 +51,39 @@ def run_python(code, namespace, name, line):
 
 
 def run_console(code, name, line):
+    """Run each command. If the page shows its output, that must be what a terminal gets."""
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    for command, _ in COMMAND.findall(code):
-        if command.startswith(RUNNABLE):
-            done = subprocess.run(
-                ["bash", "-o", "pipefail", "-c", command],
-                env=os.environ | {"PATH": path},
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                encoding="utf-8",
-            )
-            differs = done.returncode == 1 and command.startswith(VERDICTS) and not done.stderr
-            if done.returncode and not differs:
-                pytest.fail(f"{name}, after line {line}: {command}\n{done.stderr}", pytrace=False)
+    pieces = COMMAND.split(code)
+    for command, shown in zip(pieces[1::3], pieces[3::3], strict=True):
+        if not command.startswith(RUNNABLE):
+            continue
+        done = subprocess.run(
+            ["bash", "-o", "pipefail", "-c", command],
+            env=os.environ | {"PATH": path, "COLUMNS": "80", "PYTHONUNBUFFERED": "1"},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        )
+        allowed = (0, 1) if command.startswith(VERDICTS) else (0,)
+        if done.returncode not in allowed or not matches(shown, done.stdout):
+            pytest.fail(f"{name}, after line {line}: {command}\n{done.stdout}", pytrace=False)
+
+
+def matches(shown, output):
+    """`...` stands for any text. Figures may be a little off, as processors differ in rounding."""
+    if not shown.strip():
+        return True
+    shown, output = " ".join(shown.split()), " ".join(output.split())
+    pattern = ".*?".join(
+        f"({FIGURE.pattern})".join(map(re.escape, FIGURE.split(passage)))
+        for passage in shown.split("...")
+    )
+    found = re.fullmatch(pattern, output)
+    return bool(found) and all(
+        abs(float(wanted) - float(got)) < 0.015
+        for wanted, got in zip(FIGURE.findall(shown), found.groups(), strict=True)
+    )
 
 
 @pytest.fixture
@@ -82,7 +110,7 @@ def test_examples_run(run_page, page):
 
 def test_blocks_share_a_namespace_and_a_folder(run_page):
     run_page(
-        "```console\n$ cat > a <<'END'\n1\nEND\n$ printf 2 \\\n  >> a\noutput\n```\n"
+        "```console\n$ cat > a <<'END'\n1\nEND\n$ printf 2 \\\n  >> a\n```\n"
         "```python\nfrom pathlib import Path\n```\n"
         "<!-- not run -->\n```python\nraise SystemExit\n```\n"
         "```python\n>>> Path('b').write_text(Path('a').read_text())\n3\n```\n"
@@ -90,7 +118,15 @@ def test_blocks_share_a_namespace_and_a_folder(run_page):
     assert Path("b").read_text() == "1\n2"
 
 
-@pytest.mark.parametrize("block", ["python\n>>> 1 + 1\n3", "console\n$ cat absent"])
+@pytest.mark.parametrize(
+    "block",
+    [
+        "python\n>>> 1 + 1\n3",
+        "console\n$ cat absent",
+        "console\n$ printf Same\nDifferent",
+        "console\n$ printf 'score 0.52'\nscore 0.50",
+    ],
+)
 def test_a_wrong_example_fails(run_page, block):
     with pytest.raises(pytest.fail.Exception):
         run_page(f"```{block}\n```\n")
@@ -106,3 +142,46 @@ def test_the_equations_page_names_code_and_tests_that_exist():
         source = (ROOT / "docs" / path).read_text(encoding="utf-8")
         for piece in name.split("."):
             assert re.search(rf"(def|class) {piece}\b", source), name
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text(encoding="utf-8")), re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in LINK.findall(BLOCK.sub("", page.read_text(encoding="utf-8"))):
+        target = page.parent / (path or page.name)
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+@pytest.mark.parametrize("contents", ["README.md", "docs/index.md"])
+def test_the_contents_list_every_page(contents):
+    text = (ROOT / contents).read_text(encoding="utf-8")
+    pages = {page.name for page in ROOT.glob("docs/*.md")} - {"index.md"}
+    assert pages - {Path(path).name for path, _ in LINK.findall(text)} == set()
+
+
+def test_the_api_page_names_every_public_name_and_command():
+    named = re.findall(r"`(\w+)", (ROOT / "docs/api.md").read_text(encoding="utf-8"))
+    assert {*rolevec.__all__, *COMMANDS} - set(named) == set()
+
+
+def test_help_lists_each_command_under_its_job():
+    sections = CliRunner().invoke(app, ["--help"]).output.split("\n\n")
+    listed = {text.partition(":")[0]: re.findall(r"^  (\w+)", text, re.M) for text in sections}
+    assert listed["Search and cache"] == ["index", "search"]
+    assert [name for job in JOBS for name in listed[job]] == COMMANDS
+
+
+def test_the_reference_covers_every_public_name_and_command(tmp_path):
+    reference.build(tmp_path)
+    page = (tmp_path / "rolevec.html").read_text(encoding="utf-8")
+    names = [name for name in rolevec.__all__ if name != "testing"]
+    assert [name for name in [*names, "Model.judge"] if f'id="{name}"' not in page] == []
+    assert [name for name in names if not getattr(rolevec, name).__doc__] == []
+    assert 'id="assert_same_meaning"' in (tmp_path / "rolevec/testing.html").read_text("utf-8")
+    commands = (tmp_path / "commands.html").read_text(encoding="utf-8")
+    assert [name for name in COMMANDS if f"Usage: rolevec {name} " not in commands] == []
