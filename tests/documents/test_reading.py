@@ -121,6 +121,11 @@ def test_another_wrap_changes_nothing(width):
     assert unpaired("\n\n".join(CLAUSES), wrapped) == []
 
 
+def test_a_year_that_a_wrap_puts_first_numbers_no_clause():
+    text = "The old city stood here until a.d. 400. Scholars found it."
+    assert unpaired(text, text.replace(" 400", "\n400")) == []
+
+
 def test_a_list_may_be_run_into_a_sentence():
     assert (
         unpaired("You may:\n(a) copy it;\n(b) sell it.", "You may: (a) copy it; (b) sell it.") == []

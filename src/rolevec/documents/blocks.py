@@ -131,7 +131,9 @@ def _paragraphs(run: Sequence[Line], numbers: set[str]) -> Iterator[Sequence[Lin
         short = needed < SHORT * width and not _RUNS_ON.search(above.text)
         if line.label and _is_label(line.label, numbers):
             listed = not line.label.number or line.label.has_neighbour(nearby)
-            begins = listed or short or bool(_ENDED.search(above.text))
+            # A wrap can put any number first, such as a year after "a.d.".
+            stray = line.label.number.isdecimal() and not line.label.has_neighbour(numbers)
+            begins = listed or short or (bool(_ENDED.search(above.text)) and not stray)
         else:
             fields = _FIELD.match(above.text) and _FIELD.match(line.text)
             begins = bool(fields) or (short and line.text[0].isupper())
