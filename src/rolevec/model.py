@@ -356,7 +356,18 @@ class Model:
         return versions.VECTORS
 
     def save(self, folder: StrPath) -> None:
-        """Write a copy to `folder`, which later releases open with the same fingerprint."""
+        """Write a copy to `folder`, which later releases open with the same fingerprint.
+
+        `model.json` holds the format, language, parser and settings, and each file's size and
+        SHA-256. `language.toml` holds the word lists. These are `.safetensors` files:
+
+        - `space`, `domain`, `function` and `multiplicative` hold words, frequencies and vectors.
+        - `plf`, `lexical-function` and `full-additive` hold matrices and tensors by slot and lemma.
+        - `pieces` holds the word pieces of `roles`, which otherwise uses `space`.
+
+        `parser/` is a spaCy pipeline, unless `model.json` names an installed one. `network/` parses
+        and gives `roles` its word vectors, and raises the format from 1 to 2.
+        """
         source, parser = self._folder, self.origin.parser
         with writing_folder(
             folder,

@@ -48,6 +48,29 @@ class Difference:
     `spans` has, for each of the two texts, the (start, end) offsets of the passages that hold
     those words. `bearing` says whether the judge takes it as "decisive", "harmless" or "open".
 
+    All but the last three of these kinds are structural.
+
+    | Kind | Example |
+    | --- | --- |
+    | `role-swap` | the bank paid the broker; the broker paid the bank |
+    | `direction` | YAML into JSON; JSON to YAML |
+    | `negation` | they delivered; they failed to deliver |
+    | `opposite` | enable; disable |
+    | `number` | 30 days; 30 weeks |
+    | `name` | email Priya; email Marta |
+    | `literal` | Python 3.1; Python 3.10 |
+    | `quantifier` | all backups; some backups |
+    | `modality` | must sign; may sign |
+    | `tense` | I live here; I lived here |
+    | `pronoun` | my calendar; your calendar |
+    | `relation` | within; after, or if; unless |
+    | `question` | why did it fail; when did it fail |
+    | `punctuation` | No, refunds are allowed; No refunds are allowed |
+    | `indentation` | A line inside a loop; the same line outside it |
+    | `substitution` | wrote; signed, or must; have to |
+    | `addition` | the file; the temporary file |
+    | `order` | dog house; house dog |
+
     >>> import rolevec
     >>> [found] = rolevec.load().explain("Pay in 30 days.", "Pay in 60 days.").differences
     >>> print(found)

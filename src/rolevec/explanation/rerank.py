@@ -23,7 +23,12 @@ PENALTIES = {
 
 @dataclass(frozen=True)
 class Ranked:
-    """One candidate of `Model.rerank`, with its score before and after it was demoted."""
+    """One candidate of `Model.rerank`, with its score before and after it was demoted.
+
+    A candidate loses 35% of its score for swapped roles or another direction, and 20% for a
+    negation or an opposite. It loses 10% for a number or an unexplained order, and 5% for a name,
+    literal, quantifier or modality.
+    """
 
     position: int  # Among the candidates
     text: str
