@@ -10,7 +10,6 @@ import os
 import platform
 import subprocess
 import sys
-import tempfile
 import time
 import warnings
 from collections import Counter, defaultdict
@@ -115,22 +114,6 @@ def cold_table(rounds: int) -> str:
     return markdown(["From a cold start", "Seconds", "Ratio", "Peak MB"], rows)
 
 
-def growth_table(texts: list[str], cores: list[int]) -> str:
-    """`rolevec encode --fast --out` on sentences that each hold an id of their own."""
-    rows, size = [], len(texts) // 10
-    with tempfile.TemporaryDirectory() as folder:
-        source, out = Path(folder) / "texts.txt", Path(folder) / "vectors.npy"
-        for count, workers in ((size, 1), (10 * size, 1), (10 * size, 2)):
-            source.write_text(
-                "".join(f"{t} id{i:x}z\n" for i, t in enumerate(texts[:count])), "utf-8"
-            )
-            os.sched_setaffinity(0, cores[:workers])
-            options = "--fast", "--out", out, "--workers", workers
-            seconds, peak = process(*ROLEVEC, "encode", source, *options)
-            rows.append([f"{count:,}", str(workers), f"{seconds:.1f}", f"{peak:.0f}"])
-    return markdown(["Sentences", "Cores", "Seconds", "Peak MB in one process"], rows)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
@@ -157,7 +140,6 @@ def main() -> None:
         "explain": lambda: explain.table(short),
         "ridge": ridge.table,
         "vectors": vectors.table,
-        "growth": lambda: growth_table(wiki[:200_000], cores),
     }
     print(f"{platform.platform()}, Python {platform.python_version()}")
     for name in args.only or tables:
