@@ -2,6 +2,8 @@ import gc
 import importlib
 import os
 import socket
+import threading
+import time
 from itertools import count, islice
 
 import pytest
@@ -91,3 +93,21 @@ def test_an_address_where_no_scheduler_answers(monkeypatch):
         unused.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="No Dask scheduler answers"):
             list(mapped(len, iter([[1]]), None, f"tcp://127.0.0.1:{unused.getsockname()[1]}"))
+
+
+def test_an_interrupt_while_a_call_is_submitted_closes_the_pool_quietly(monkeypatch):
+    errors = []
+    monkeypatch.setattr(threading, "excepthook", errors.append)
+    with pytest.raises(KeyboardInterrupt), parallel.open_pool(2) as pool:  # noqa: PT012
+        assert list(pool.results([int])) == [0]
+        submit = pool._executor.submit
+
+        def interrupted(call):
+            monkeypatch.setattr(pool._executor, "submit", submit)
+            for _ in range(8):  # More than loky's queue holds
+                submit(time.sleep, 0.2)
+            raise KeyboardInterrupt
+
+        monkeypatch.setattr(pool._executor, "submit", interrupted)
+        list(pool.results([int]))
+    assert errors == []

@@ -8,8 +8,8 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError
-from contextlib import closing, contextmanager
+from concurrent.futures import FIRST_COMPLETED, CancelledError, wait
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from itertools import chain
 from numbers import Integral
@@ -132,7 +132,7 @@ class Processes(Pool):
     """Local workers. Unlike multiprocessing, loky does not run the user's script again."""
 
     def __init__(self, workers: int) -> None:
-        self._workers = workers
+        self._workers, self._is_submitting = workers, False
         self._start()
 
     def results(self, calls: Iterable[Callable[[], R]], ahead: int | None = None) -> Iterator[R]:
@@ -164,21 +164,37 @@ class Processes(Pool):
                 self._start()
 
     def close(self) -> None:
+        from joblib.externals.loky import BrokenProcessPool
+
+        # Ctrl-C can leave a call outside loky's queue. It is in once a later one is.
+        if self._is_submitting:
+            with suppress(BrokenProcessPool):
+                self._enqueue(int)
         self._executor.shutdown(kill_workers=True)
 
     def _start(self) -> None:
         from joblib.externals.loky import ProcessPoolExecutor
 
+        self._unfinished: set[Any] = set()
         prepare = partial(_prepare_worker, os.getpid())
         self._executor = ProcessPoolExecutor(
             self._workers, timeout=IDLE, initializer=prepare, env=ONE_THREAD
         )
 
     def _submit(self, call: Callable[[], R]) -> Any:
-        future = self._executor.submit(call)
         # loky's queue has room for two calls a worker. It cannot shut down with one outside it.
+        if len(self._unfinished) >= 2 * self._workers:
+            self._unfinished = wait(self._unfinished, return_when=FIRST_COMPLETED).not_done
+        future = self._enqueue(call)
+        self._unfinished.add(future)
+        return future
+
+    def _enqueue(self, call: Callable[[], R]) -> Any:
+        self._is_submitting = True
+        future = self._executor.submit(call)
         while not (future.running() or future.done()):
             time.sleep(0.0005)
+        self._is_submitting = False
         return future
 
 
