@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
 from rolevec.arrays import Array
 from rolevec.inputs import Text
-from rolevec.judging.wording import MEANING, Rule
+from rolevec.judging.wording import Rule
 from rolevec.search.analysis import block_of, digest
 from rolevec.search.cache import scores_of
 from rolevec.search.database import Connection, select_rows
@@ -19,15 +18,10 @@ from rolevec.syntax.parse import Parse
 
 Nearest = Callable[[Array, int], dict[int, float]]  # From a vector and k to rows with their scores
 NEIGHBOURS = 20  # Fetched at least, since copies of one text count as one candidate
-# Deduplicating needs a higher floor to stay quick. One lookup can afford to judge a distant text,
-# and "get a refund" scores only about 0.5 with "get my money back".
-LEAST_JUDGED = 0.3
 
 
 def find_same(db: Connection, rule: Rule, text: Text, scope: Scope, nearest: Nearest) -> Hit | None:
     model = rule.model
-    if rule.same == MEANING:
-        rule = replace(rule, floor=LEAST_JUDGED)
     if (row := _newest_copy(db, str(text), scope)) is not None:
         return read_hit(db, model, row, 1.0, text)
     (parse,), (vector,), _ = model.analyse([text])
