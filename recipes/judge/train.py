@@ -11,7 +11,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from recipes.judge.examples import Example
 from recipes.judge.student import FROZEN, Student
-from rolevec.judging.network import UNTOUCHED, Network, Row, batches, row
+from rolevec.judging.network import UNTOUCHED, Network, Row, row
+from rolevec.runtime import unpadded_batches
 
 PIECES_IN_A_STEP = 768
 RATE, NEW_RATE = 7e-5, 1.5e-3  # For the teacher's weights, and for those that start from nothing
@@ -65,7 +66,7 @@ def train(
     inputs = rows(examples, reader, rng)
     targets = torch.tensor([example.target for example in examples]).clamp(SMOOTHING, 1 - SMOOTHING)
     # A step has two batches, since pairs of one length tend to be of one kind.
-    halves = list(batches([len(pieces) for pieces, _ in inputs], PIECES_IN_A_STEP // 2))
+    halves = list(unpadded_batches([len(pieces) for pieces, _ in inputs], PIECES_IN_A_STEP // 2))
     rng.shuffle(halves)
     steps = list(zip(halves[::2], halves[1::2], strict=False))
     usual_size = len(examples) / len(steps)

@@ -1,7 +1,8 @@
 """Running a stored ONNX network, safely under threads, worker processes and fork."""
 
 import threading
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,21 @@ class Session:
             with self._opening:
                 self._opened = self._opened or _open(self.path)
         return list(self._opened.run(None, dict(inputs)))
+
+
+def unpadded_batches(lengths: Sequence[int], pieces: int) -> Iterator[list[int]]:
+    """Positions of rows of one length. Padding would let a batch change a row's rounding.
+
+    >>> list(unpadded_batches([2, 3, 2, 2], pieces=4))
+    [[0, 2], [3], [1]]
+    """
+    by_length = defaultdict(list)
+    for position, length in enumerate(lengths):
+        by_length[length].append(position)
+    for length, positions in by_length.items():
+        size = max(1, pieces // length)
+        for start in range(0, len(positions), size):
+            yield positions[start : start + size]
 
 
 def _open(path: Path) -> Any:

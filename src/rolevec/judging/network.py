@@ -1,7 +1,6 @@
 """The bundled network, which reads two passages together and scores whether they say the same."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from rolevec.judging.windows import windows
-from rolevec.runtime import Session
+from rolevec.runtime import Session, unpadded_batches
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
@@ -56,17 +55,6 @@ def _marks(own: list[int], other: list[int]) -> list[int]:
     ]
 
 
-def batches(lengths: Sequence[int], pieces: int = BATCH_PIECES) -> Iterator[list[int]]:
-    """Positions of rows of one length. Padding would let a batch change a row's rounding."""
-    by_length = defaultdict(list)
-    for position, length in enumerate(lengths):
-        by_length[length].append(position)
-    for length, positions in by_length.items():
-        size = max(1, pieces // length)
-        for start in range(0, len(positions), size):
-            yield positions[start : start + size]
-
-
 class Network:
     """A folder with `network.onnx` and `tokenizer.json`, which are read on their first use."""
 
@@ -89,7 +77,7 @@ class Network:
     def read(self, rows: Sequence[Row]) -> list[Answer]:
         """The answer for each row, which does not depend on the other rows."""
         answers = {}
-        for batch in batches([len(each.pieces) for each in rows]):
+        for batch in unpadded_batches([len(each.pieces) for each in rows], BATCH_PIECES):
             inputs = {
                 "pieces": np.array([rows[position].pieces for position in batch], np.int64),
                 "marks": np.array([rows[position].marks for position in batch], np.int64),

@@ -3,7 +3,6 @@
 import json
 import threading
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, pairwise
@@ -14,7 +13,7 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from rolevec.arrays import Array
-from rolevec.runtime import Session
+from rolevec.runtime import Session, unpadded_batches
 from rolevec.syntax.decoding import best_heads
 from rolevec.syntax.morphology import Lemmatiser, part_of_speech
 from rolevec.syntax.parse import Parse
@@ -128,15 +127,10 @@ class Transformer:
             cuts = list(_window_ends(words, spellings))
             windows += [spellings[start:stop] for start, stop in pairwise([0, *cuts])]
             counts.append(len(cuts))
-        by_size = defaultdict(list)
-        for place, window in enumerate(windows):
-            by_size[sum(len(pieces) for pieces, _ in window)].append(place)
+        sizes = [sum(len(pieces) for pieces, _ in window) for window in windows]
         readings: dict[int, _Reading] = {}
-        for size, places in by_size.items():
-            step = max(BATCH_PIECES // size, 1)
-            for start in range(0, len(places), step):
-                batch = places[start : start + step]
-                readings.update(zip(batch, self._run([windows[i] for i in batch]), strict=True))
+        for batch in unpadded_batches(sizes, BATCH_PIECES):
+            readings.update(zip(batch, self._run([windows[i] for i in batch]), strict=True))
         spans = pairwise(accumulate(counts, initial=0))
         return [_stitched([readings[i] for i in range(*span)]) for span in spans]
 
