@@ -11,7 +11,14 @@ MOST_ARGUMENTS = 5  # How far a mark may stand from its command
 
 _LONE_MARK = re.compile(r"(?<![^\s`\"'])(?:\.\.?|--?|!)(?=[`\"']?[.,?]?(?:\s|\Z))")
 _MENTION = re.compile(r"\b([A-Za-z]{1,10}+) ([.!?:;]{1,3}+(?= [a-z])|-(?= \d))")
-_ARGUMENT = re.compile(r"--?[^\W\d]|[.~]{0,2}/[\w.]|\[$")  # A flag, a path or a test
+# A flag, a path, a test or a variable
+_ARGUMENT = re.compile(r"--?[^\W\d]|[.~]{0,2}/[\w.]|\[$|[\"']?\$[A-Za-z{(]")
+# JSON, or a setting's line, in which quotation marks make a string of a number or a truth value
+_DATA = re.compile(
+    r"""\{[ ]*+"[^"\n]{1,100}+"[ ]*+:[^{}\n]{1,1000}+\}
+    | ^[ ]*+"?[a-z][\w-]{0,50}+"?:[ ](["'])(?:true|false|yes|no|null|[\d.]++)\1,?$""",
+    re.VERBOSE | re.MULTILINE,
+)
 _LINE = re.compile(r"^([ \t]*+)(\S(?:.*\S)?)", re.MULTILINE)
 _LIST_ITEM = re.compile(r"(?:[-*+•]|\d{1,2}[.)])\s")
 _KEY = re.compile(r"(?:- )?[\w.\"'/-]+:(?:\s|$)")
@@ -36,7 +43,8 @@ def command_marks(text: str, lists: WordLists) -> Iterator[Span]:
         before = text[max(start - 100, 0) : start].rpartition("\n")[2].split()
         after = text[end : end + 50].partition("\n")[0].split()
         if not before:
-            counts = found[0] in ".!" and bool(after) and not after[0][0].isupper()
+            is_prefix = found[0] in ".!" and bool(after) and not after[0][0].isupper()
+            counts = is_prefix or (found[0] == "--" and bool(after))  # A comment in SQL
         else:
             dangling = found[0] in ("-", "--") and not after and text[start - 1] == " "
             negates = found[0] == "!" and bool(after) and before[-1] in lists.runners
@@ -61,6 +69,11 @@ def _follows_command(before: list[str], lists: WordLists) -> bool:
         if word in lists.determiners and len(word) > 1:
             break
     return False
+
+
+def data(text: str) -> Iterator[Span]:
+    """The values that are written for a program, and not for a reader."""
+    return (found.span() for found in _DATA.finditer(text))
 
 
 def lines(text: str, lists: WordLists) -> list[Line]:

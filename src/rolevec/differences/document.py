@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from rolevec.differences.code import Line, lines
+from rolevec.differences.code import Line, data, lines
 from rolevec.differences.cutting import ALTERNATIVES, cut
 from rolevec.differences.items import LITERAL, PAUSE, QUESTION, STOP, Item, literal_key
 from rolevec.differences.kinds import Quote
@@ -125,6 +125,7 @@ class Document:
         """In order, and none within another."""
         text = self.parse.text
         found = [((line.start, line.end), CODE) for line in self.lines if line.is_code]
+        found += [(span, CODE) for span in data(text)]
         found += [(span, QUOTATION) for span in quotations(text)]
         found += [(match.span(), PATH) for match in ALTERNATIVES.finditer(text)]
         outermost: list[tuple[Span, str]] = []

@@ -107,7 +107,7 @@ def moved_operators(pair: Comparison, reworded: Iterable[tuple[int, int]]) -> It
 
 
 def _negation_of_another_clause(pair: Comparison) -> Change | None:
-    """Two texts are word for word the same, but for a "not" on the other side of a conjunction."""
+    """Two texts are word for word the same, but for a "not" in another clause."""
     negations, keys, clauses = [], [], []
     for text in pair.a, pair.b:
         places = range(len(text.items))
@@ -118,7 +118,8 @@ def _negation_of_another_clause(pair: Comparison) -> Change | None:
         rest = (at for at in places if at != found[0] and not text.is_grammar(at))
         keys.append([text.keys[at] for at in rest])
         before = (text.items[at] for at in range(found[0]) if not text.is_grammar(at))
-        clauses.append(sum(item.pos in ("CCONJ", "SCONJ") for item in before))
+        openers = text.language.question_words
+        clauses.append(sum(i.pos in ("CCONJ", "SCONJ") or i.lemma in openers for i in before))
     moved = keys[0] == keys[1] and clauses[0] != clauses[1]
     return Change(NEGATION, *negations) if moved else None
 

@@ -16,7 +16,12 @@ def is_ordered(text: Reading) -> bool:
         return True
     sorts = [item.sort for item in text.items]
     joints = [at for at in range(1, len(sorts) - 1) if text.lemma(at) in text.language.coordinators]
-    return len(joints) > 1 and any(sorts[at - 1] == sorts[at + 1] == NUMBER for at in joints)
+    if len(joints) < 2:
+        return False
+    has_values = any(sorts[at - 1] == sorts[at + 1] == NUMBER for at in joints)
+    # "The winner and the loser were Ana and Bo."
+    is_equated = any(text.lemma(at) in text.language.copulas for at in range(joints[0], joints[1]))
+    return has_values or (is_equated and text.items[joints[1] + 1].pos == "PROPN")
 
 
 def traded_clauses(pair: Comparison) -> list[int]:

@@ -14,7 +14,7 @@ from rolevec.syntax.segment import Span
 JOINED = "\ufdd0"  # A space within an expression, which does not count
 KEPT = "\ufdd1"  # A mark or space that belongs to an exact string
 
-_PROSE = re.compile(r"[A-Za-z\d ]*+(?:(?<=[A-Za-z]{2})[,.?!:;'’-][A-Za-z\d ]*+)*+")
+_PROSE = re.compile(r"[A-Za-z\d ]*+(?:(?<=[A-Za-z]{2})(?!\.[a-z])[,.?!:;'’-][A-Za-z\d ]*+)*+")
 _QUOTED = re.compile(
     r"""(?<![\w"'`’”])(?:
         "([^"]{0,300})" | “([^“”]{0,300})” | «([^«»]{0,300})» | `([^`]{1,300})`
@@ -53,7 +53,10 @@ _BRACKETS = re.compile(
 )
 _THOUSANDS = re.compile(r"(?<![\w.,])(?<!\d )[1-9]\d{0,2}(?:(?: \d{3}){0,3} 000)(?![.,]?\w| \d)")
 _ATTACHED_MARK = re.compile(
-    r"""(?<![\w$€£.,:])(?<!at[ ])(?:\d{1,3}|[knx])(!++)(?!=)  # A factorial
+    r"""(?<![\w$€£.,:])(?<!at[ ])(?:\d{1,3}|\d?[b-z])(!++)(?!=)  # A factorial
+    | \(\w{1,3}[ ]?[-+*][ ]?\w{1,3}\)(!)
+    | [a-z][._][a-z]{2,30}+(?<!\.com|\.org|\.net)(!)(?![!=])  # A method: user.save!
+    | \.\d{1,20}+(\.\.\.|…)  # A decimal that goes on
     | \$([?!]) | (?<!\S):\w{1,3}(!) | /(\.{1,3})(?!\w)  # $?, :q! and ../..
     | (?<![\w'’])[fgxy](['’]++)(?!\w)  # A derivative
     | (?<!\S)(\[[ xX]\])(?=[ ]\w)  # A box to tick""",

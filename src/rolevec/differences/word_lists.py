@@ -32,6 +32,7 @@ class WordLists:
     before_verbs: Lemmas = frozenset()
     no_nouns: Lemmas = frozenset()
     asides: Lemmas = frozenset()
+    reporting_verbs: Lemmas = frozenset()
     courtesies: Lemmas = frozenset()
     idle_negations: Lemmas = frozenset()
     free_particles: Lemmas = frozenset()
