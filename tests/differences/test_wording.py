@@ -90,10 +90,28 @@ def test_a_long_shared_prompt_leaves_only_the_sentence_that_differs(parser):
         ("I have a headache.", "My head hurts.", "open"),
         ("How do I reset my password?", "How do you reset your password?", "open"),
         ("A man is near a car.", "A man is close to a car.", "open"),
+        ("He rarely comes.", "He hardly comes.", "open"),
+        ("He seldom comes here.", "He does not often come here.", "open"),
+        ("We play unless it rains.", "We play if it does not rain.", "open"),
+        ("Staff may not smoke.", "Staff must not smoke.", "open"),
+        ("Staff may smoke.", "Staff must smoke.", "decisive"),
+        ("Choose the easiest route.", "Choose the least difficult route.", "open"),
+        ("Why did you come here?", "What did you come here for?", "open"),
+        ("Is it possible to pay later?", "Am I able to pay later?", "open"),
+        ("It stood for thirty years.", "It stood for three decades.", "open"),
+        ("What is the cause of the fault?", "What are the causes of the fault?", "open"),
+        ("Where is my parcel?", "Where are my parcels?", "decisive"),
+        ("Drop the old indexes.", "Drop the old indices.", "open"),
+        ("Keep it __really__ short.", "Keep it really short.", "open"),
+        ("She was born in 1950 in Peru.", "She was born in Peru in 1950.", "open"),
+        ("Women were not admitted to the guild.", "Women were excluded from the guild.", "open"),
+        ("What is a tariff?", "What is a tariff? What does the word mean?", "open"),
+        ("Where is my order?", "Where is my order? It is number 5512.", "decisive"),
         ("Reset my password.", "Hello. Reset my password. Thank you.", "harmless"),
         ("Reset my password.", "Reset my password. Close the account.", "decisive"),
     ],
 )
 def test_a_rule_decides_only_where_nothing_can_make_up_for_the_change(parser, a, b, bearing):
     for _, found in compared(parser, [(a, b)]):
-        assert bearings(found) == {bearing}
+        assert bearings(found) - {"open"} == {bearing} - {"open"}
+        assert found

@@ -4,26 +4,28 @@ A difference is decisive only where nothing else in the sentence could make up f
 """
 
 import re
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from rolevec.differences.comparison import Change, Comparison
-from rolevec.differences.items import LITERAL, MARK, NUMBER, QUESTION, STOP, spelling
+from rolevec.differences.items import LITERAL, MARK, NUMBER, QUESTION, STOP, Item, spelling
 from rolevec.differences.kinds import DECISIVE, HARMLESS, OPEN
-from rolevec.differences.operators import NEGATION, operator
+from rolevec.differences.operators import operator
 from rolevec.differences.quantities import SLIGHT
 from rolevec.differences.questions import is_fronting_of, is_polite_modal
 from rolevec.differences.reading import Reading
 from rolevec.differences.steps import bearing_of_move, is_ordered, traded_clauses
 
-# For a change with the same neighbour on no side, one side and both: how many other words may
-# have changed, for each that is shared, before the sentence counts as reworded.
-MOST_REWORDED = (0.0, 0.15, 0.35)
-FEW = 2  # So many other words can change without hiding a swap.
+MOST_REWORDED = 0.35  # With more changed words for each shared one, a sentence is recast.
+MOST_AROUND_SWAP = 0.15  # The same share, for a swap
+FEW = 2  # So many other words can change without hiding a swap or a piece of code.
 NEAR = 4  # How far from its place another word can make up for one that is gone
 ALIKE = 0.7  # Names with so much in common may be two spellings of one.
 
 # A product whose name has digits or marks, which people type in either case: PS5, C++, Node.js
 _PRODUCT = re.compile(r"[a-z]{1,7}-?\d{1,2}[a-z]?|\d[a-z]|[a-z]+(?:\+\+|#|\.js|\.net|\.com)|\.net")
+_BOLD = re.compile(r"__([a-z]+)__")
+_IDENTIFIER = re.compile(r"\w[\w/]*")
 _NUMBER_WITH_MARK = re.compile(r"\d[-–/+*×]\w|^[~<>≤≥]")
 _CODE = re.compile(r"^[-./~\\$!:\"]|[_\\=()\[\]{}|*!]|[a-z][A-Z]|/.*/|^\W+$|['’/]$|\w\+\+$|\?|&&")
 
@@ -42,12 +44,12 @@ def bearings(pair: Comparison, changes: list[Change]) -> list[str]:
     return found
 
 
-def bearing_of_sentence(text: Reading, *, is_answered: bool) -> str:
-    """That of a sentence which only one text has. New words in the other may answer for it."""
+def bearing_of_sentence(text: Reading, *, is_doubtful: bool) -> str:
+    """That of a sentence which only one text has. It is doubtful if it may add nothing new."""
     words = [item for item in text.items if item.sort != MARK]
     if all(item.lemma in text.lists.courtesies for item in words):
         return HARMLESS
-    return OPEN if is_answered else DECISIVE
+    return OPEN if is_doubtful else DECISIVE
 
 
 class _Case:
@@ -88,23 +90,37 @@ class _Case:
             "modality": self._modality,
             "substitution": self._plural,
             "addition": self._question_mark,
+            "tense": self._is_clean,
+            "pronoun": self._is_clean,
+            "question": self._question,
             "order": self._order,
         }
         if self._change.kind in ("punctuation", "indentation"):
             return True
-        if self._change.kind in ("number", "literal") and self._spells_out_marks():
+        if self._change.kind in ("number", "literal") and self._may_be_converted():
             return False
         return tests.get(self._change.kind, self._stands_out)()
 
     # What the rest of the sentence shows
+
+    @property
+    def _others(self) -> Iterator[Item]:
+        """The words that have changed besides, in either text."""
+        for side, own in zip(
+            self._pair.sides, (self._change.left, self._change.right), strict=True
+        ):
+            yield from (side.text.items[at] for at in side.spare if at not in own)
 
     def _other_words(self) -> int:
         """The most words that one text has changed besides."""
         sides = zip(self._pair.sides, (self._change.left, self._change.right), strict=True)
         return max(len(side.spare) - sum(at not in side.pairs for at in own) for side, own in sides)
 
-    def _is_reworded(self, anchors: int) -> bool:
-        return self._other_words() > MOST_REWORDED[anchors] * len(self._pair.pairs)
+    def _is_clean(self) -> bool:
+        return not self._other_words()
+
+    def _is_reworded(self, share: float = MOST_REWORDED) -> bool:
+        return self._other_words() > share * len(self._pair.pairs)
 
     def _anchors(self) -> int:
         """On how many of its two sides the change has the same neighbour in both texts."""
@@ -113,8 +129,17 @@ class _Case:
         return sum(self._side.neighbour(self._places, step) is not None for step in (-1, 1))
 
     def _stands_out(self) -> bool:
-        in_place = self._is_exchange or self._is_unanswered()
-        return in_place and not self._is_reworded(self._anchors())
+        """Whether it is all that changed, or lies between the same words in much the same sentence.
+
+        A negation elsewhere may undo it, as in "unless it rains" and "if it does not rain".
+        """
+        if not (self._is_exchange or self._is_unanswered()):
+            return False
+        if self._is_clean():
+            return True
+        negations = self._pair.language.negations
+        may_be_undone = any(item.lemma in negations for item in self._others)
+        return self._anchors() == 2 and not (may_be_undone or self._is_reworded())
 
     def _is_unanswered(self) -> bool:
         """Whether the other text has no new word that could say what these words do."""
@@ -123,14 +148,18 @@ class _Case:
         words = (y for y in rivals if other.items[y].sort != MARK and not other.is_grammar(y))
         return all(other.lemma(y) in other.lists.fillers for y in words)
 
-    def _spells_out_marks(self) -> bool:
-        """Whether one text may say in words what the other does by a mark, as in "$5/month"."""
-        marked = any(_NUMBER_WITH_MARK.search(item.text) for item in self._items)
-        if not (marked and self._is_exchange and "addition" in self._kinds):
+    def _may_be_converted(self) -> bool:
+        """Whether the words around it may make one quantity of the two."""
+        numbers = [item for item in self._items if item.sort == NUMBER]
+        if not (numbers and self._is_exchange) or self._is_clean():
             return False
-        return self._pair.a.digits == self._pair.b.digits and any(
-            i.sort == NUMBER for i in self._items
-        )
+        if any(_NUMBER_WITH_MARK.search(item.text) for item in self._items):  # "$5/month"
+            return "addition" in self._kinds and self._pair.a.digits == self._pair.b.digits
+        # "Thirty years" and "three decades", or "Q2" and "second"
+        is_spelt = any(item.text[0].isalpha() for item in numbers)
+        units = {item.key.partition(" ")[2] for item in numbers}
+        is_other_unit = len(units) > 1 and not units.isdisjoint(("", "ordinal", "times"))
+        return is_spelt and (is_other_unit or len(numbers) < len(self._items))
 
     def _is_polite(self) -> bool:
         """A polite modal has given way to another, or to the "do" of "how do I"."""
@@ -156,14 +185,30 @@ class _Case:
             any(text.lemma(at - 1) in text.language.sources for at in places)
             for text, places in ((a, self._change.left), (b, self._change.right))
         )
-        return has_sources or self._other_words() <= FEW or not self._is_reworded(1)
+        if has_sources:
+            return True
+        if self._is_time_and_place():
+            return False
+        if not self._pair.displaced and len(self._change.left) == 1:
+            return self._stands_out()  # Not "admitted to" and "excluded from"
+        if not self._pair.displaced and self._change.kind == "role-swap":
+            return self._is_clean()  # Only the parser's labels show it.
+        return self._other_words() <= FEW or not self._is_reworded(MOST_AROUND_SWAP)
+
+    def _is_time_and_place(self) -> bool:
+        """As "in 1947 in Sweden", where each phrase keeps its preposition."""
+        text, ends = self._pair.a, (self._change.left[0], self._change.left[-1])
+        first, last = (text.marker(at) for at in ends)
+        if first is None or last is None or text.lemma(first) != text.lemma(last):
+            return False
+        return sum(text.items[at].sort == NUMBER for at in ends) == 1
 
     def _negation(self) -> bool:
         text = self._side.text
         if any(text.has_phrase(at, text.lists.idle_negations) for at in self._places):
             return False
-        if text.is_question and self._places[0] == 1:
-            return self._is_alone  # "Won't you stay?" denies nothing.
+        if text.is_question and self._places[0] - 1 in {0, *text.pauses}:
+            return self._is_alone  # "Won't you stay?" and "…, isn't it?" deny nothing.
         if len(self._places) > 1:  # It has moved.
             return not (self._pair.is_reworded or text.is_question or self._side.other.is_question)
         return self._stands_out() or (not self._is_exchange and self._is_unanswered())
@@ -171,7 +216,7 @@ class _Case:
     def _opposite(self) -> bool:
         text = self._pair.a
         is_free = text.lemma(self._change.left[0] - 1) in text.lists.free_particles
-        return self._kinds.isdisjoint((NEGATION, "order")) and not is_free and self._stands_out()
+        return "order" not in self._kinds and not is_free and self._stands_out()
 
     def _number(self) -> bool:
         keys = [item.key for item in self._items]
@@ -191,11 +236,19 @@ class _Case:
         texts = [item.text for item in self._items]
         is_code = any(map(_CODE.search, texts))
         if not self._is_exchange:
-            return is_code or self._is_unanswered()
+            return self._lone_literal(texts[0], is_code)
         if {item.sort for item in self._items} == {NUMBER, LITERAL}:  # "#5" and "number 5"
             return is_code or len({re.sub(r"\D", "", text) for text in texts}) > 1
         is_respelt = len({re.sub(r"['’]s$|-", "", text).lower() for text in texts}) == 1
         return is_code or self._is_alone or not is_respelt
+
+    def _lone_literal(self, text: str, is_code: bool) -> bool:
+        if (bold := _BOLD.fullmatch(text)) and bold[1] not in self._pair.a.lists.special_names:
+            return False
+        # A recast sentence may name what the other describes: "snake_case" and "snake case".
+        is_recast = self._other_words() > FEW and self._is_reworded()
+        may_be_described = is_recast and bool(_IDENTIFIER.fullmatch(text))
+        return (is_code and not may_be_described) or self._is_unanswered()
 
     def _name(self) -> bool:
         is_letter = all(len(spelling(item.text)) == 1 for item in self._items)
@@ -217,21 +270,40 @@ class _Case:
 
     def _modality(self) -> bool:
         if self._is_exchange:
-            return self._anchors() == 2 or self._stands_out()
+            return not self._both_forbid() and (self._anchors() == 2 or self._stands_out())
         return self._stands_out() and not is_polite_modal(self._side.text, self._places[0])
+
+    def _both_forbid(self) -> bool:
+        """As "may not" and "must not" can."""
+        language, a = self._pair.language, self._pair.a
+        classes = {language.modal_class.get(item.lemma) for item in self._items}
+        is_negated = a.lemma(self._change.left[0] + 1) in language.negations
+        return is_negated and classes == {"possibility", "obligation"}
+
+    def _question(self) -> bool:
+        """ "What" can ask anything, given other words: "what for" is "why"."""
+        classes = {self._pair.a.lists.question_of.get(spelling(item.text)) for item in self._items}
+        return self._is_clean() if "thing" in classes else self._stands_out()
 
     def _plural(self) -> bool:
         if not (self._is_alone and len(self._left) == len(self._right) == 1):
             return False
-        (x,), (y,) = self._change.left, self._change.right
         (ours,), (theirs,) = self._left, self._right
-        is_generic = self._pair.a.follows_article(x) != self._pair.b.follows_article(y)
-        return ours.pos == theirs.pos == "NOUN" and ours.lemma == theirs.lemma and not is_generic
+        a, b = self._pair.a, self._pair.b
+        if not (ours.pos == theirs.pos == "NOUN" and ours.lemma == theirs.lemma):
+            return False
+        # "Indexes" and "indices" are both plural.
+        has_singular = ours.lemma in (spelling(ours.text), spelling(theirs.text))
+        is_generic = len(a.articles) != len(b.articles)  # "A noun" and "nouns"
+        # Whoever asks "what is the cause" or "what are the causes" does not know how many.
+        asks_which = a.lists.question_of.get(a.lemma(0)) in ("thing", "person")
+        is_asked = asks_which and a.written([1]) != b.written([1])
+        return has_singular and not (is_generic or is_asked)
 
     def _question_mark(self) -> bool:
         asks = [item.key for item in self._items] == [QUESTION]
-        return asks and not self._other_words() and self._side.other.text.endswith(STOP)
+        return asks and self._is_clean() and self._side.other.text.endswith(STOP)
 
     def _order(self) -> bool:
         is_listed = is_ordered(self._pair.a) and is_ordered(self._pair.b)
-        return (is_listed and not self._other_words()) or self._bearing_of_clauses() == DECISIVE
+        return (is_listed and self._is_clean()) or self._bearing_of_clauses() == DECISIVE

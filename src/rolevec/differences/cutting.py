@@ -40,7 +40,7 @@ _MARKS = {
 }
 _LENGTHS = {**dict.fromkeys("'’′", "foot"), **dict.fromkeys('"”″', "inch")}
 _CHUNK = re.compile(r"\S+")
-_NUMERAL = re.compile(r"([$€£¥]?)([-+−]?\.?\d+(?:[-–.,:/]\d+)*)(-?)(\D*)")
+_NUMERAL = re.compile(r"(?:US(?=\$))?([$€£¥]?)([-+−]?\.?\d+(?:[-–.,:/]\d+)*)(-?)(\D*)")
 _VALUES = re.compile(r"[(\[][^,]*+,.*[)\]]")  # "[1,2]" holds no numeral.
 _PIPE = re.compile(r"(?<!\|)\|(?!\|)")
 _ASIDE = re.compile(r"(?<=[^\W\d]{2})\((?=[^\W\d]+,?$)")  # "The exam(in May)"

@@ -28,9 +28,10 @@ def changed_stretches(a: Reading, b: Reading) -> Iterator[Difference]:
         if not (rivals := waiting[_loose(a, ours.text)]):
             left.append(ours)
         elif not _agree(ours, theirs := rivals.popleft()):
-            # A comma inside the closing mark may be the sentence's own.
-            is_comma = ours.sort != CODE and ours.text.rstrip(",") == theirs.text.rstrip(",")
-            yield _literal(a, b, ours, theirs, OPEN if is_comma else DECISIVE)
+            # A comma inside the closing mark is that of reported speech, which is quoted loosely.
+            endings = {each.text.rstrip()[-1] for each in (ours, theirs)}
+            is_speech = ours.sort != CODE and "," in endings
+            yield _literal(a, b, ours, theirs, OPEN if is_speech else DECISIVE)
     right = sorted(stretch for rivals in waiting.values() for stretch in rivals)
 
     # A stretch may be in the other text as plain words.

@@ -86,8 +86,11 @@ def compare_sentences(a: Parse, b: Parse, opposites: Pairs = ()) -> list[Compare
             changes.append(difference("order", _whole(left), _whole(right), weight))
         elif not (group.left and group.right) and (left.items or right.items):
             text = left if group.left else right
-            weight = bearing_of_sentence(text, is_answered=new_right if group.left else new_left)
             exact = [replace(each, bearing=OPEN) for each in changes if each.structural]
+            is_answered = new_right if group.left else new_left
+            # People often ask one thing twice, or say first why they ask.
+            may_restate = "?" in a.text and "?" in b.text and not exact
+            weight = bearing_of_sentence(text, is_doubtful=is_answered or may_restate)
             changes = [*exact, difference("addition", _whole(left), _whole(right), weight)]
         if changes:
             compared.append(Compared(left.text, right.text, tuple(changes)))

@@ -102,7 +102,9 @@ def moved_operators(pair: Comparison, reworded: Iterable[tuple[int, int]]) -> It
         inside = [operator(a, ours), operator(b, theirs)]
         quantified = found[0] == NEGATION and any(o and o[0] == "quantifier" for o in inside)
         undone = found[0] == NEGATION and _denies_another(pair, ours, theirs)
-        if quantified or undone or not _same_head(pair, x, y):
+        # "Only I came" and "I only came", whatever their links
+        refocused = found[1] == "only" and a.opens(x) != b.opens(y)
+        if quantified or undone or refocused or not _same_head(pair, x, y):
             yield Change(found[0], [x, ours], [y, theirs])
 
 

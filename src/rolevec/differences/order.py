@@ -20,6 +20,7 @@ def unexplained_order(pair: Comparison) -> Iterator[Change]:
         return
     blocks, lists = _blocks(pair), coordinations(pair.a)
     suspects = {*_relinked(pair, blocks), *_unlicensed(pair, lists), *_adrift(pair, blocks, lists)}
+    suspects.update(_crossed_negations(pair))
     if moved := sorted(suspects & pair.displaced):
         yield Change("order", moved, [pair.pairs[x] for x in moved])
 
@@ -107,6 +108,17 @@ def _unlicensed(pair: Comparison, lists: dict[int, int]) -> Iterator[int]:
                 yield from (x, y)
     if not _same_roots(pair):
         yield from roots
+
+
+def _crossed_negations(pair: Comparison) -> Iterator[int]:
+    """ "Really do not like" and "do not really like" have the same links."""
+    a, pairs = pair.a, pair.pairs
+    for negation in (x for x in pair.displaced if a.lemma(x) in a.language.negations):
+        for x in pair.displaced.intersection(range(negation - 2, negation + 2)):
+            is_beside = abs(pairs[x] - pairs[negation]) <= 2
+            has_crossed = (x < negation) != (pairs[x] < pairs[negation])
+            if a.items[x].pos == "ADV" and is_beside and has_crossed:
+                yield from (x, negation)
 
 
 def _same_roots(pair: Comparison) -> bool:

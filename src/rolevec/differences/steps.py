@@ -12,7 +12,9 @@ _SHORTEST_CLAUSE = 2
 
 def is_ordered(text: Reading) -> bool:
     """Whether its lists have an order: "respectively" says so, and so do values for each part."""
-    if any(text.has_phrase(at, text.lists.ordering) for at in range(len(text.items))):
+    said = (at for at in range(len(text.items)) if text.has_phrase(at, text.lists.ordering))
+    # "A former mayor" points into no list.
+    if any(text.items[at].pos != "ADJ" or "modifier" not in text.roles(at) for at in said):
         return True
     sorts = [item.sort for item in text.items]
     joints = [at for at in range(1, len(sorts) - 1) if text.lemma(at) in text.language.coordinators]

@@ -26,6 +26,7 @@ class WordLists:
     name_initials: Lemmas = frozenset()
     identifier_starts: Lemmas = frozenset()
     identifier_ends: Lemmas = frozenset()
+    special_names: Lemmas = frozenset()
     acronyms: Lemmas = frozenset()
     labels: Lemmas = frozenset()
     verbal_labels: Lemmas = frozenset()

@@ -191,6 +191,10 @@ class Wording:
         nearby = list(side.nearby(at, REACH))
         if any(stands_in(other, y, name) for y in nearby):
             return
+        # "Hardly" is a negation that can do the work of "rarely".
+        classes = (found[1] for y in nearby if (found := operator(other, y)))
+        if kind == NEGATION and any(stands_in(side.text, at, theirs) for theirs in classes):
+            return
         if kind == NEGATION:
             affirmatives = self.language.affirmatives
             if side.text.lemma(at) in self.language.negative_prepositions:
