@@ -11,7 +11,7 @@ from rolevec.differences.comparison import Change, Comparison
 from rolevec.differences.items import LITERAL, MARK, NUMBER, QUESTION, STOP, Item, spelling
 from rolevec.differences.kinds import DECISIVE, HARMLESS, OPEN
 from rolevec.differences.operators import operator
-from rolevec.differences.quantities import SLIGHT
+from rolevec.differences.quantities import SLIGHT, is_one_duration
 from rolevec.differences.questions import is_fronting_of, is_polite_modal
 from rolevec.differences.reading import Reading
 from rolevec.differences.steps import bearing_of_move, is_ordered, traded_clauses
@@ -90,12 +90,13 @@ class _Case:
             "modality": self._modality,
             "substitution": self._plural,
             "addition": self._question_mark,
+            "punctuation": lambda: not self._is_recast(),
             "tense": self._is_clean,
             "pronoun": self._is_clean,
             "question": self._question,
             "order": self._order,
         }
-        if self._change.kind in ("punctuation", "indentation"):
+        if self._change.kind == "indentation":
             return True
         if self._change.kind in ("number", "literal") and self._may_be_converted():
             return False
@@ -122,6 +123,9 @@ class _Case:
     def _is_reworded(self, share: float = MOST_REWORDED) -> bool:
         return self._other_words() > share * len(self._pair.pairs)
 
+    def _is_recast(self, share: float = MOST_REWORDED) -> bool:
+        return self._other_words() > FEW and self._is_reworded(share)
+
     def _anchors(self) -> int:
         """On how many of its two sides the change has the same neighbour in both texts."""
         if self._is_exchange:
@@ -137,7 +141,8 @@ class _Case:
             return False
         if self._is_clean():
             return True
-        negations = self._pair.language.negations
+        language = self._pair.language
+        negations = language.negations - language.coordinators  # "Neither … nor" denies once.
         may_be_undone = any(item.lemma in negations for item in self._others)
         return self._anchors() == 2 and not (may_be_undone or self._is_reworded())
 
@@ -193,7 +198,7 @@ class _Case:
             return self._stands_out()  # Not "admitted to" and "excluded from"
         if not self._pair.displaced and self._change.kind == "role-swap":
             return self._is_clean()  # Only the parser's labels show it.
-        return self._other_words() <= FEW or not self._is_reworded(MOST_AROUND_SWAP)
+        return not self._is_recast(MOST_AROUND_SWAP)
 
     def _is_time_and_place(self) -> bool:
         """As "in 1947 in Sweden", where each phrase keeps its preposition."""
@@ -227,6 +232,8 @@ class _Case:
             return False  # "6:30" and "half past six"
         values, units = zip(*(key.partition(" ")[::2] for key in keys), strict=True)
         if len(set(values)) > 1:
+            if is_one_duration(keys, self._pair.a.lists):
+                return False
             return self._stands_out() or not is_slight
         is_date = self._pair.a.written([self._places[0] - 1]) in self._pair.a.lists.months
         # "5 bucks" has no unit that we know.
@@ -246,8 +253,7 @@ class _Case:
         if (bold := _BOLD.fullmatch(text)) and bold[1] not in self._pair.a.lists.special_names:
             return False
         # A recast sentence may name what the other describes: "snake_case" and "snake case".
-        is_recast = self._other_words() > FEW and self._is_reworded()
-        may_be_described = is_recast and bool(_IDENTIFIER.fullmatch(text))
+        may_be_described = self._is_recast() and bool(_IDENTIFIER.fullmatch(text))
         return (is_code and not may_be_described) or self._is_unanswered()
 
     def _name(self) -> bool:
@@ -271,7 +277,15 @@ class _Case:
     def _modality(self) -> bool:
         if self._is_exchange:
             return not self._both_forbid() and (self._anchors() == 2 or self._stands_out())
-        return self._stands_out() and not is_polite_modal(self._side.text, self._places[0])
+        is_polite = is_polite_modal(self._side.text, self._places[0])
+        return self._stands_out() and not (is_polite or self._is_timeless())
+
+    def _is_timeless(self) -> bool:
+        """ "Will it help?" and "Would it help?" can ask "Does it help?"."""
+        text, other = self._side.text, self._side.other
+        is_will = text.language.modal_class.get(self._items[0].lemma) in ("future", "conditional")
+        is_past = any(spelling(item.text) in text.language.past_auxiliaries for item in other.items)
+        return is_will and text.is_question and not is_past
 
     def _both_forbid(self) -> bool:
         """As "may not" and "must not" can."""

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import groupby
 
 from rolevec.differences.items import LITERAL, NUMBER, PAUSE, WORD, Item, literal_key
-from rolevec.differences.word_lists import word_lists
+from rolevec.differences.word_lists import WordLists, word_lists
 from rolevec.syntax.language import Language
 
 SLIGHT = ("#1 ", "#2 ordinal")  # How the keys of "one", "first" and "second" begin
@@ -15,6 +15,7 @@ MAX_DIGITS = 40  # Anything longer is a code.
 
 _INTEGER = re.compile(r"-?(?:0|[1-9]\d*)")
 _DECIMAL = re.compile(r"-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)?(?:\.\d+)?")
+_FRACTION = re.compile(r"\d{1,9}(?:/[1-9]\d{0,9})?")
 _CODE = re.compile(r"0\d+|\d+\.\d*0|\d+(?:\.\d+){2,}")  # 007, 3.10 and 1.2.3
 _CURRENCIES = frozenset("$€£¥")
 
@@ -35,6 +36,17 @@ def with_quantities(items: list[Item], language: Language) -> list[Item]:
                 item = replace(item, sort=NUMBER, key=f"#{word}")
         joined.append(item)
     return _with_series(joined)
+
+
+def is_one_duration(keys: list[str], lists: WordLists) -> bool:
+    """Whether these quantities are equally long, as "two days" and "48 hours" are."""
+    lengths = set()
+    for key in keys:
+        value, _, unit = key.removeprefix("#").partition(" ")
+        if unit not in lists.durations or not _FRACTION.fullmatch(value):
+            return False
+        lengths.add(Fraction(value) * lists.durations[unit])
+    return len(lengths) == 1
 
 
 def _with_series(items: list[Item]) -> list[Item]:

@@ -57,6 +57,7 @@ class WordLists:
     symbols: dict[str, str] = field(default_factory=dict)
     clitics: dict[str, str] = field(default_factory=dict)
     magnitudes: dict[str, int] = field(default_factory=dict)
+    durations: dict[str, int] = field(default_factory=dict)
     contractions: Classes = field(default_factory=dict)
     persons: Classes = field(default_factory=dict)
     questions: Classes = field(default_factory=dict)
