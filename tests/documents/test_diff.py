@@ -84,6 +84,7 @@ def test_a_split_or_a_join_is_one_pair(diff):
         (numbered, "If it is hot, drain the tank", "Do not touch the valve"),
         (lambda *texts: " ".join(texts), "Drain the tank.", "Remove the valve."),
         (lambda *texts: "Procedure:\n" + numbered(*texts), "Ana signs.", "The clerk files it."),
+        (lambda *texts: "# Workflow\n" + numbered(*texts), "Ana signs.", "The clerk files it."),
         (lambda a, b: f"## Step 1: {a}\n## Step 2: {b}", "The tank", "The valve"),
         (lines, "```\nmake clean\n```", "```\nmake install\n```"),
     ],

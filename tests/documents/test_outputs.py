@@ -5,6 +5,7 @@ import sys
 
 import docx
 import pytest
+from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from playwright.sync_api import expect
@@ -120,6 +121,43 @@ def test_word_is_read_with_its_numbers_tables_and_tracked_changes(tmp_path):
         "| Plan | Fee |\n| --- | --- |\n| A\\|B | $5 |",
         "Draft\n",
     ]
+
+
+@pytest.mark.parametrize(
+    ("xml", "expected"),
+    [
+        ('<w:hyperlink r:id="LINK"><w:r><w:t>Fees</w:t></w:r></w:hyperlink>', "[Fees](fees.html)"),
+        ("<w:r><w:rPr><w:strike/></w:rPr><w:t>no</w:t></w:r>" * 2, "~~nono~~"),
+        ('<w:r><w:rPr><w:strike w:val="0"/></w:rPr><w:t>no</w:t></w:r>', "no"),
+        ('<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>2</w:t></w:r>', "^2"),
+        (
+            "<m:oMath><m:f><m:num><m:r><m:t>1</m:t></m:r></m:num>"
+            "<m:den><m:r><m:t>2</m:t></m:r></m:den></m:f></m:oMath>",
+            "`(1)/(2)`",
+        ),
+        (
+            '<w:pPr><w:pStyle w:val="SourceCode"/></w:pPr>'
+            "<w:r><w:t>if a:</w:t><w:br/><w:tab/><w:t>b()</w:t></w:r>",
+            "```\nif a:\n\tb()\n```",
+        ),
+        (
+            '<w:pPr><w:numPr><w:numId w:val="NUMBER"/></w:numPr></w:pPr><w:r><w:t>Pay</w:t></w:r>',
+            "4. Pay",
+        ),
+    ],
+    ids=["link", "struck", "unstruck", "exponent", "equation", "code", "numbering"],
+)
+def test_word_keeps_the_formatting_that_has_a_meaning(tmp_path, xml, expected):
+    document = docx.Document()
+    link = document.part.relate_to("fees.html", RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
+    numbering = document.part.numbering_part.element
+    usual = numbering.num_having_numId(document.styles["List Number"].element.pPr.numPr.numId.val)
+    from_four = numbering.add_num(usual.abstractNumId.val)
+    from_four.add_lvlOverride(0).add_startOverride(4)
+    xml = xml.replace("LINK", link).replace("NUMBER", str(from_four.numId))
+    document.element.body.insert(0, parse_xml(f"<w:p {nsdecls('w', 'r', 'm')}>{xml}</w:p>"))
+    document.save(tmp_path / "terms.docx")
+    assert read_document(tmp_path / "terms.docx") == f"{expected}\n"
 
 
 def test_it_serves_as_a_git_difftool(tmp_path):

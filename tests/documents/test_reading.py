@@ -56,6 +56,8 @@ def unpaired(old, new):
         ("\ufeff# Fees #\r\n\r\nPay\rup.", ["Fees", "Pay up."]),
         # What looks like markup or a number is text here.
         ("1.5 GB is enough.", ["1.5 GB is enough."]),
+        ("## 4.1 Fees\n\n## 4.3 Term", ["Fees", "Term"]),
+        ("## 2.5 Inch Drives\n\n## 3.5 Inch Drives", ["2.5 Inch Drives", "3.5 Inch Drives"]),
         ("# 30 Day Returns", ["30 Day Returns"]),
         ("A. Smith signed.", ["A. Smith signed."]),
         ("42.", ["42."]),

@@ -150,7 +150,10 @@ def _is_label(label: Label, numbers: set[str]) -> bool:
 def _labelled(kind: Kind, source: str, run: Sequence[Line], numbers: set[str]) -> Block:
     excerpt = without_markup(Excerpt.unwrapped(source, [line.span for line in run if line.text]))
     labels: list[Label] = []
-    while (label := label_of(excerpt.text)) and _is_label(label, numbers):
+    while label := label_of(excerpt.text):
+        # The numbers of headings may have gaps.
+        if not (_is_label(label, numbers) or (kind == "heading" and label.has_relative(numbers))):
+            break
         alone = len(label.text) == len(excerpt.text)
         if alone or (labels and label.doubtful) or len(labels) == 3:
             break  # "42." is an answer, and "- 1.5 GB" is an amount.

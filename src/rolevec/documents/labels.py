@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 PARTS = "section|article|clause|chapter|part|paragraph|step|rule|schedule|exhibit|appendix|annex"
+MOST_SIBLINGS = 30
 _DOTTED = r"\d{1,3}(?:\.\d{1,3})*"
 _ORDINAL = r"[a-zA-Z]|[ivx]{2,6}|[IVX]{2,6}"
 _OPENERS = "The|This|Each|Either|Neither|Any|All|If|You|We"  # No amount comes before these.
@@ -39,6 +40,12 @@ class Label(NamedTuple):
     def has_neighbour(self, numbers: Container[str]) -> bool:
         """Whether one of `numbers` comes just before or after it in a numbering."""
         return any(number in numbers for number in _neighbours(self.number))
+
+    def has_relative(self, numbers: Container[str]) -> bool:
+        """Whether one of `numbers` has its parent or is that, as "4" and "4.7" do for "4.2"."""
+        parent = self.number.rpartition(".")[0]
+        relatives = {parent, *(f"{parent}.{last}" for last in range(MOST_SIBLINGS))} - {self.number}
+        return bool(parent) and any(number in numbers for number in relatives)
 
 
 def label_of(line: str) -> Label | None:

@@ -14,7 +14,8 @@ _SEQUENCE_WORD = re.compile(
     r"(?:First|Second|Third|Then|Next|Finally|Lastly|Afterwards|After that|Now)(?:ly)?(?:,| [a-z])"
 )
 _ANNOUNCES_STEPS = re.compile(
-    r"\b(?:steps?|procedures?|instructions|how to|(?:this|following|in) order(?! to)|sequence)\b",
+    r"\b(?:steps?|procedures?|process|workflow|algorithm|instructions|how to|sequence"
+    r"|(?:this|following|in) order(?! to))\b",
     re.IGNORECASE,
 )
 _OPENING_PHRASE = re.compile(r"(?:If|When|Once|After|Before|To|In|On|For|From)\b[^,]*, ")

@@ -5,18 +5,17 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from rolevec.documents.labels import ROMAN
+from rolevec.documents.word_text import GONE, Links, W, text_of, value, written
 from rolevec.errors import InputError, StrPath, require
 
 MAX_UNPACKED = 300_000_000  # Bytes, pictures included
 DEEPEST_STYLE = 20  # Styles that are based on styles
 
-_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-_GONE = {f"{_W}del", f"{_W}moveFrom", _FALLBACK}
-_CHARACTERS = {f"{_W}tab": " ", f"{_W}br": " ", f"{_W}cr": " ", f"{_W}noBreakHyphen": "-"}
+# The styles that pandoc, Word and LibreOffice give to code
+_CODE_STYLES = ("SourceCode", "HTMLPreformatted", "PreformattedText")
 _OTHER_PARTS = ("footnotes", "endnotes", "header", "footer")
 
 
@@ -28,14 +27,16 @@ def read_word(file: BinaryIO, path: StrPath) -> str:
             cause = f"It unpacks to more than {MAX_UNPACKED:,} bytes, which is the limit."
             raise InputError(f"{cause} Save it without its pictures.", path)
         document = docx.Document(file)
-        related = [rel for rel in document.part.rels.values() if not rel.is_external]
         parts = defaultdict(list)
-        for relation in related:
-            if (name := relation.reltype.rpartition("/")[2]) in (*_OTHER_PARTS, "numbering"):
-                parts[name].append(docx.oxml.parse_xml(relation.target_part.blob))
-        reader = _Reader(document.styles.element, parts["numbering"])
-        roots = [document.element.body, *(root for name in _OTHER_PARTS for root in parts[name])]
-        return "\n\n".join(block for root in roots for block in reader.blocks(root)) + "\n"
+        for relation in document.part.rels.values():
+            if not relation.is_external:
+                parts[relation.reltype.rpartition("/")[2]].append(relation.target_part)
+        numberings = [docx.oxml.parse_xml(part.blob) for part in parts["numbering"]]
+        reader = _Reader(document.styles.element, numberings)
+        blocks = list(reader.blocks(document.element.body, _links(document.part)))
+        for part in (part for name in _OTHER_PARTS for part in parts[name]):
+            blocks += reader.blocks(docx.oxml.parse_xml(part.blob), _links(part))
+        return "\n\n".join(blocks) + "\n"
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, SyntaxError) as error:
@@ -43,65 +44,88 @@ def read_word(file: BinaryIO, path: StrPath) -> str:
         raise InputError(message, path) from error
 
 
+def _links(part: Any) -> Links:
+    return {name: link.target_ref for name, link in part.rels.items() if link.is_external}
+
+
+class _List(NamedTuple):
+    counter: str | None  # Lists that go on with each other's numbers share it.
+    levels: dict[int, Any]
+    starts: dict[int, str | None]  # For the levels that do not start where their scheme does
+
+
 class _Reader:
     """python-docx's own paragraphs leave out tracked insertions and fields, so this reads XML."""
 
     def __init__(self, styles: Any, numberings: list[Any]) -> None:
-        self._styles = {style.get(f"{_W}styleId"): style for style in styles.iter(f"{_W}style")}
-        self._lists: dict[str | None, tuple[str | None, dict[int, Any]]] = {}
+        self._styles = {style.get(f"{W}styleId"): style for style in styles.iter(f"{W}style")}
+        self._lists: dict[str | None, _List] = {}
         for numbering in numberings:
             levels = {
-                scheme.get(f"{_W}abstractNumId"): dict(enumerate(scheme.iter(f"{_W}lvl")))
-                for scheme in numbering.iter(f"{_W}abstractNum")
+                scheme.get(f"{W}abstractNumId"): dict(enumerate(scheme.iter(f"{W}lvl")))
+                for scheme in numbering.iter(f"{W}abstractNum")
             }
-            for instance in numbering.iter(f"{_W}num"):
-                scheme = _value(instance, "abstractNumId")
-                name = instance.get(f"{_W}numId")
-                restarts = instance.find(f"{_W}lvlOverride") is not None
-                self._lists[name] = f"own {name}" if restarts else scheme, levels.get(scheme, {})
+            for instance in numbering.iter(f"{W}num"):
+                scheme = value(instance, "abstractNumId")
+                name = instance.get(f"{W}numId")
+                starts = {
+                    int(override.get(f"{W}ilvl", 0)): value(override, "startOverride")
+                    for override in instance.iter(f"{W}lvlOverride")
+                }
+                counter = f"own {name}" if starts else scheme
+                self._lists[name] = _List(counter, levels.get(scheme, {}), starts)
         self._counts: dict[str | None, list[int]] = defaultdict(list)
 
-    def blocks(self, element: Any) -> Iterator[str]:
+    def blocks(self, element: Any, links: Links) -> Iterator[str]:
         for child in element:
-            if child.tag == f"{_W}tbl":
-                yield from _table(child)
-            elif child.tag == f"{_W}p":
-                if text := _text(child):
-                    yield self._prefix(child) + text
-            elif child.tag not in _GONE:
-                yield from self.blocks(child)
+            if child.tag == f"{W}tbl":
+                yield from _table(child, links)
+            elif child.tag == f"{W}p":
+                yield from self._paragraph(child, links)
+            elif child.tag not in GONE:
+                yield from self.blocks(child, links)
+
+    def _paragraph(self, paragraph: Any, links: Links) -> Iterator[str]:
+        if not (text := text_of(paragraph, links)):
+            return
+        if value(paragraph, "pPr", "pStyle") in _CODE_STYLES:
+            fence = "```" + max(re.findall("`+", text), key=len, default="")
+            yield f"{fence}\n{written(paragraph, links)}\n{fence}"
+        else:
+            yield self._prefix(paragraph) + text
 
     def _prefix(self, paragraph: Any) -> str:
         """The signs of a heading, and the number that Word shows."""
         sources = [paragraph]
-        style = self._styles.get(_value(paragraph, "pPr", "pStyle"))
+        style = self._styles.get(value(paragraph, "pPr", "pStyle"))
         while style is not None and len(sources) < DEEPEST_STYLE:
             sources.append(style)
-            style = self._styles.get(_value(style, "basedOn"))
+            style = self._styles.get(value(style, "basedOn"))
 
         def setting(*path: str) -> str | None:
-            return next(filter(None, (_value(source, "pPr", *path) for source in sources)), None)
+            return next(filter(None, (value(source, "pPr", *path) for source in sources)), None)
 
         outline = int(setting("outlineLvl") or 9)  # 9 is body text.
         heading = f"{'#' * min(outline + 1, 6)} " if outline < 9 else ""
         return heading + self._number(setting("numPr", "numId"), int(setting("numPr", "ilvl") or 0))
 
     def _number(self, name: str | None, depth: int) -> str:
-        scheme, levels = self._lists.get(name, (None, {}))
+        counter, levels, starts = self._lists.get(name, _List(None, {}, {}))
         if depth not in levels:
             return ""
-        if _value(levels[depth], "numFmt") == "bullet":
+        if value(levels[depth], "numFmt") == "bullet":
             return "  " * min(depth, 1) + "- "
-        counts = self._counts[scheme]  # For each depth, the items so far
+        counts = self._counts[counter]  # For each depth, the items so far
         counts[:] = [*counts, *[0] * len(levels)][: depth + 1]
         counts[depth] += 1
 
         def spelt(placeholder: re.Match[str]) -> str:
             at = min(int(placeholder[1]) - 1, depth)
-            number = int(_value(levels[at], "start") or 1) + max(counts[at] - 1, 0)
-            return _spelt(number, _value(levels[at], "numFmt") or "")
+            start = starts.get(at) or value(levels[at], "start") or 1
+            number = int(start) + max(counts[at] - 1, 0)
+            return _spelt(number, value(levels[at], "numFmt") or "")
 
-        label = re.sub("%([1-9])", spelt, _value(levels[depth], "lvlText") or "")
+        label = re.sub("%([1-9])", spelt, value(levels[depth], "lvlText") or "")
         return label and (f"{label}. " if label[-1].isalnum() else f"{label} ")
 
 
@@ -114,9 +138,9 @@ def _spelt(number: int, style: str) -> str:
     return text.upper() if style.startswith("upper") else text
 
 
-def _table(table: Any) -> Iterator[str]:
+def _table(table: Any, links: Links) -> Iterator[str]:
     rows = [
-        [_text(cell).replace("|", "\\|") for cell in _outermost(row, "tc")]
+        [text_of(cell, links).replace("|", "\\|") for cell in _outermost(row, "tc")]
         for row in _outermost(table, "tr")
     ]
     if rows := [row for row in rows if any(row)]:
@@ -128,24 +152,4 @@ def _table(table: Any) -> Iterator[str]:
 def _outermost(element: Any, name: str) -> Iterator[Any]:
     """A content control may lie around a row or a cell, and another table inside one."""
     for child in element:
-        yield from [child] if child.tag == _W + name else _outermost(child, name)
-
-
-def _text(element: Any) -> str:
-    return " ".join("".join(_characters(element)).split())
-
-
-def _characters(element: Any) -> Iterator[str]:
-    for child in element:
-        if child.tag == f"{_W}t":
-            yield child.text or ""
-        elif child.tag in _CHARACTERS:
-            yield _CHARACTERS[child.tag]
-        elif child.tag not in _GONE:
-            gap = " " * (child.tag == f"{_W}p")
-            yield from (gap, *_characters(child), gap)
-
-
-def _value(element: Any, *path: str) -> str | None:
-    found = element.find("/".join(_W + name for name in path))
-    return None if found is None else str(found.get(f"{_W}val"))
+        yield from [child] if child.tag == W + name else _outermost(child, name)
