@@ -4,11 +4,10 @@ A difference is decisive only where nothing else in the sentence could make up f
 """
 
 import re
-from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from rolevec.differences.comparison import Change, Comparison
-from rolevec.differences.items import LITERAL, MARK, NUMBER, QUESTION, STOP, Item, spelling
+from rolevec.differences.items import LITERAL, MARK, NUMBER, QUESTION, STOP, spelling
 from rolevec.differences.kinds import DECISIVE, HARMLESS, OPEN
 from rolevec.differences.operators import operator
 from rolevec.differences.quantities import SLIGHT, is_one_duration
@@ -16,7 +15,7 @@ from rolevec.differences.questions import is_fronting_of, is_polite_modal
 from rolevec.differences.reading import Reading
 from rolevec.differences.steps import bearing_of_move, is_ordered, traded_clauses
 
-MOST_REWORDED = 0.35  # With more changed words for each shared one, a sentence is recast.
+MOST_REWORDED = 0.35  # With more changed words for each shared one, a sentence is reworded.
 MOST_AROUND_SWAP = 0.15  # The same share, for a swap
 FEW = 2  # So many other words can change without hiding a swap or a piece of code.
 NEAR = 4  # How far from its place another word can make up for one that is gone
@@ -60,6 +59,7 @@ class _Case:
         self._left = [pair.a.items[x] for x in change.left]
         self._right = [pair.b.items[y] for y in change.right]
         self._items = self._left + self._right
+        self._sides = (pair.left, change.left), (pair.right, change.right)
         self._is_exchange = bool(change.left and change.right)
         # The first text that has words of the change, and their places
         self._side = pair.left if change.left else pair.right
@@ -91,8 +91,6 @@ class _Case:
             "substitution": self._plural,
             "addition": self._question_mark,
             "punctuation": lambda: not self._is_recast(),
-            "tense": self._is_clean,
-            "pronoun": self._is_clean,
             "question": self._question,
             "order": self._order,
         }
@@ -104,18 +102,11 @@ class _Case:
 
     # What the rest of the sentence shows
 
-    @property
-    def _others(self) -> Iterator[Item]:
-        """The words that have changed besides, in either text."""
-        for side, own in zip(
-            self._pair.sides, (self._change.left, self._change.right), strict=True
-        ):
-            yield from (side.text.items[at] for at in side.spare if at not in own)
-
     def _other_words(self) -> int:
         """The most words that one text has changed besides."""
-        sides = zip(self._pair.sides, (self._change.left, self._change.right), strict=True)
-        return max(len(side.spare) - sum(at not in side.pairs for at in own) for side, own in sides)
+        return max(
+            len(side.spare) - sum(at not in side.pairs for at in own) for side, own in self._sides
+        )
 
     def _is_clean(self) -> bool:
         return not self._other_words()
@@ -124,6 +115,7 @@ class _Case:
         return self._other_words() > share * len(self._pair.pairs)
 
     def _is_recast(self, share: float = MOST_REWORDED) -> bool:
+        """Whether it is reworded, and in more than a few words."""
         return self._other_words() > FEW and self._is_reworded(share)
 
     def _anchors(self) -> int:
@@ -141,9 +133,7 @@ class _Case:
             return False
         if self._is_clean():
             return True
-        language = self._pair.language
-        negations = language.negations - language.coordinators  # "Neither … nor" denies once.
-        may_be_undone = any(item.lemma in negations for item in self._others)
+        may_be_undone = any(not side.spare_negations.issubset(own) for side, own in self._sides)
         return self._anchors() == 2 and not (may_be_undone or self._is_reworded())
 
     def _is_unanswered(self) -> bool:

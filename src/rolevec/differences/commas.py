@@ -7,6 +7,7 @@ from rolevec.differences.items import STOP, WORD, spelling
 from rolevec.differences.reading import Reading
 
 _NOUNS = frozenset({"NOUN", "PROPN"})
+_LONGEST_CLAUSE = 20
 _SHORT_PHRASE = 3  # The most items in one such as "dear old friends"
 
 
@@ -91,8 +92,9 @@ def _parts_compound(side: Side, first: int) -> bool:
     """ "Chocolate, milk and eggs": without the comma, one word qualifies the next."""
     text = side.text
     # A writer who leaves out every comma of a long list makes no compound of it.
-    commas = [at for at in text.pauses if text.lemma(at) not in text.language.coordinators]
-    if len(commas) - len(side.other.pauses) > 1 or text.follows_article(first + 1):
+    is_serial = first + 2 in text.pauses and text.lemma(first + 2) in text.language.coordinators
+    extra_commas = len(text.pauses) - len(side.other.pauses) - is_serial
+    if extra_commas > 1 or text.follows_article(first + 1):
         return False
     ours, second = text.items[first : first + 2]
     if not {ours.pos, second.pos} <= _NOUNS | {"ADJ"}:
@@ -119,7 +121,8 @@ def _sets_off_clause(text: Reading, before: int) -> bool:
     """ "The students, who cheated, left": with the commas, all of them cheated."""
     item, opener = text.items[before], text.lemma(before + 1)
     if opener == "because":  # "He did not go, because it rained": with the comma, he stayed.
-        return any(text.lemma(at) in text.language.negations for at in range(before))
+        clause = range(before - _LONGEST_CLAUSE, before)
+        return any(text.lemma(at) in text.language.negations for at in clause)
     is_plural = spelling(item.text) != item.lemma
     is_group = is_plural or (text.opens(before) and not text.follows_article(before))  # "Staff"
     return item.pos == "NOUN" and is_group and opener in ("who", "which")

@@ -36,6 +36,12 @@ class Side:
         self.spare = [at for at in unpaired if not text.is_grammar(at)]
         self.spare_grammar = [at for at in unpaired if text.is_grammar(at)]
 
+    @cached_property
+    def spare_negations(self) -> set[int]:
+        language = self.text.language
+        negations = language.negations - language.coordinators  # "Neither … nor" denies once.
+        return {at for at in self.spare if self.text.lemma(at) in negations}
+
     def change(self, kind: str, ours: list[int], theirs: list[int]) -> Change:
         return Change(kind, ours, theirs) if self.is_left else Change(kind, theirs, ours)
 

@@ -37,11 +37,7 @@ class Document:
         self.parse, self.lists = parse, word_lists(parse.language.code)
         self.items = with_quantities(cut(parse), parse.language)
         if all(map(_is_punctuation, self.items)):
-            text, count = parse.text.strip(), len(parse.tokens.texts)
-            span = 0, len(parse.text)
-            self.items = [Item(LITERAL, literal_key(text), text, text, "X", 0, count, span)] * bool(
-                text
-            )
+            self.items = _as_one_literal(parse)
 
     @cached_property
     def sentences(self) -> list[list[Item]]:
@@ -161,6 +157,13 @@ class Document:
     @cached_property
     def auxiliaries(self) -> dict[int, int]:
         return self.parse.auxiliaries
+
+
+def _as_one_literal(parse: Parse) -> list[Item]:
+    """In a text such as "?!", the marks are all that there is to compare."""
+    text, tokens = parse.text.strip(), len(parse.tokens.texts)
+    whole = Item(LITERAL, literal_key(text), text, text, "X", 0, tokens, (0, len(parse.text)))
+    return [whole] if text else []
 
 
 def _is_punctuation(item: Item) -> bool:

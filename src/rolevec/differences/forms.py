@@ -14,7 +14,8 @@ def changed_forms(pair: Comparison) -> Iterator[Change]:
     a, b = pair.a, pair.b
     for x, y in pair.pairs.items():
         ours, theirs = a.items[x], b.items[y]
-        if ours.sort != WORD or (ours.text == theirs.text and ours.pos != "VERB" != theirs.pos):
+        is_verb = "VERB" in (ours.pos, theirs.pos)  # Its auxiliaries may have changed.
+        if ours.sort != WORD or (ours.text == theirs.text and not is_verb):
             continue
         left, right = [*a.auxiliaries.get(x, ()), x], [*b.auxiliaries.get(y, ()), y]
         if _case_counts(ours, theirs) and not is_brand(ours.text, a.lists):

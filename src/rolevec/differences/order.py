@@ -19,8 +19,12 @@ def unexplained_order(pair: Comparison) -> Iterator[Change]:
     if not pair.displaced:
         return
     blocks, lists = _blocks(pair), coordinations(pair.a)
-    suspects = {*_relinked(pair, blocks), *_unlicensed(pair, lists), *_adrift(pair, blocks, lists)}
-    suspects.update(_crossed_negations(pair))
+    suspects = {
+        *_relinked(pair, blocks),
+        *_unlicensed(pair, lists),
+        *_adrift(pair, blocks, lists),
+        *_crossed_negations(pair),
+    }
     if moved := sorted(suspects & pair.displaced):
         yield Change("order", moved, [pair.pairs[x] for x in moved])
 

@@ -121,10 +121,8 @@ class Comparison(NamedTuple):
             return False
         document = self.new if row.pair.new else self.old
         position = (row.pair.new or row.pair.old)[0]
-        unit, follows_heading = (
-            document.units[position],
-            document.units[position - 1].kind == "heading",
-        )
+        unit = document.units[position]
+        follows_heading = document.units[position - 1].kind == "heading"
         opens_part = unit.opens_block and (unit.kind == "heading" or unit.prefix[:1].isdecimal())
         if opens_part and not follows_heading:
             return False

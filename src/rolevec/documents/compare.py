@@ -57,6 +57,7 @@ def diff(
             raise InputError(f"{cause} Read the file first, or use the command rolevec diff.", name)
         check_size(text, name)
     threshold = checked_threshold(threshold)
+    # Each version's sentences settle the doubtful full stops of the other.
     later = Document(new, Document(old))
     comparer = _Comparer(Document(old, later), later, as_model(model), threshold)
     return Report(comparer.comparison(), names)
@@ -181,11 +182,12 @@ def _code_marks(old: Excerpt, new: Excerpt) -> tuple[list[Span], list[Span]]:
     lines = [code.text.splitlines(keepends=True) for code in (old, new)]
     starts = [[0, *accumulate(map(len, side))] for side in lines]
     marks: tuple[list[Span], list[Span]] = [], []
-    for edit, *bounds in SequenceMatcher(None, lines[0], lines[1]).get_opcodes():
+    edits = SequenceMatcher(None, lines[0], lines[1]).get_opcodes()
+    for edit, old_first, old_stop, new_first, new_stop in edits:
         if edit == "equal":
             continue
-        before = old.cut(starts[0][bounds[0]], starts[0][bounds[1]])
-        after = new.cut(starts[1][bounds[2]], starts[1][bounds[3]])
+        before = old.cut(starts[0][old_first], starts[0][old_stop])
+        after = new.cut(starts[1][new_first], starts[1][new_stop])
         words = differing(before.text, after.text)
         for found, excerpt, spans in zip(marks, (before, after), words, strict=True):
             found += [excerpt.span(*span) for span in spans]
