@@ -8,6 +8,7 @@ import random
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize, relu, softplus
@@ -78,17 +79,17 @@ class Links(nn.Module):
     def prepare(self, texts: list[Text]) -> Prepared:
         parses = [text.parse for text in texts]
         words = self.static.read(parses)
-        found = products(parses, codes_of(english()), self.settings)
+        found = products(words.words, codes_of(english()), self.settings)
         counted = [not is_punctuation(word) for parse in parses for word in parse.tokens.texts]
 
         inputs = torch.cat([text.inputs for text in texts])
         sums = torch.zeros(len(texts), INPUTS).index_add(
-            0, torch.from_numpy(words.texts), inputs.float() * torch.tensor(counted)[:, None]
+            0, torch.from_numpy(words.words.owners), inputs.float() * torch.tensor(counted)[:, None]
         )
         return Prepared(
             inputs,
             torch.stack([text.inputs.float().mean(dim=0) for text in texts]),
-            torch.from_numpy(words.symbols).bfloat16(),
+            torch.from_numpy(words.symbols(np.arange(len(words.words.keys)))).bfloat16(),
             torch.from_numpy(words.rows),
             Products(*map(torch.tensor, found)),
             normalize(sums @ self.topic.T),

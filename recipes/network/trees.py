@@ -77,7 +77,8 @@ def generated(lexicon: Lexicon) -> Tree:
     texts, spaces, tags, heads, labels, _, _ = map(list, zip(*tree, strict=True))
     lemmas = ["be" if text in ("is", "are", "was", "were") else text for text in texts]
     tokens = syntax.Tokens(texts, spaces, lemmas, tags)
-    heads, labels = content_heads(syntax.Tree(tokens, tags, heads, labels), frozenset({"be"}))
+    shape = content_heads(syntax.Tree(tokens, tags, heads, labels), frozenset({"be"}))
+    heads, labels = shape.heads, shape.labels
     for i, label in enumerate(labels):
         if label == "cc":
             heads[i] = next(j for j in range(i, len(tree)) if labels[j] == "conj")

@@ -1,4 +1,5 @@
 import unicodedata
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -108,13 +109,19 @@ def test_no_link_leaves_its_sentence(parse):
     assert set().union(*map(links, excerpts)) == links(parse)
 
 
+@given(st.lists(any_parse(), min_size=1, max_size=7))
+def test_a_long_text_has_the_links_of_its_sentences(parses):
+    forest, language = joined([parse.source for parse in parses]), parses[0].language
+    whole, in_parts = Parse(forest, language), Parse(forest, language)
+    with mock.patch.multiple("rolevec.syntax.parse", FIRST_PART=3, LATER_PART=2):
+        found = sorted(in_parts.arcs), sorted(in_parts.passives)
+    assert found == (sorted(whole.arcs), sorted(whole.passives))
+
+
 def test_vectors_follow_their_words():
     one = tree("dog/N/bark/nsubj bark/V/0/root")
-    trees = [
-        one.source._replace(vectors=InContext(np.full((2, 3), value), "n")) for value in (1, 2)
-    ]
-    parse = Parse(joined(trees), one.language)
-    assert parse.vectors.rows[:, 0].tolist() == [1, 1, 2, 2]
+    vectors = InContext(np.array([[1], [1], [2], [2]]), "n")
+    parse = Parse(joined([one.source] * 2)._replace(vectors=vectors), one.language)
     assert parse.excerpt(1, 2).vectors.rows[:, 0].tolist() == [2, 2]
 
 

@@ -1,5 +1,7 @@
 import pytest
 import spacy
+from hypothesis import given
+from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 import rolevec
@@ -26,6 +28,26 @@ def test_the_batched_parser_gives_spacys_own_trees(parser):
         ours = list(zip(tree.heads, tree.labels, strict=True))
         different += ours != [(token.head.i, token.dep_) for token in doc] and "'" not in doc.text
     assert different <= len(texts) / 1000
+
+
+CHUNKS = st.text("aeidmnostDMUS.,'’-(1é", min_size=1, max_size=6) | st.sampled_from(
+    ["cannot,", "cannot.", "Mr.", "etc.,", "a.", "US.", "USa.", "dont", "ID", "id,", "X", "vs."]
+)
+
+
+@pytest.fixture(scope="module")
+def plain_spacy():
+    return spacy.load(BUNDLED)
+
+
+@given(chunk=CHUNKS)
+def test_the_shortcuts_give_spacys_own_tokens_and_parse(parser, plain_spacy, chunk):
+    [tree] = parser.trees([chunk])
+    doc = plain_spacy.tokenizer(tokeniser.stand_in(chunk))
+    assert list(map(tokeniser.stand_in, tree.tokens.texts)) == [token.text for token in doc]
+    for token in doc[1:]:
+        token.is_sent_start = False
+    assert tree.labels == [token.dep_ for token in plain_spacy(doc)]
 
 
 def test_trees_do_not_depend_on_the_batch_or_on_the_cache(parser, monkeypatch):

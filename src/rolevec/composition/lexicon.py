@@ -1,10 +1,11 @@
 """From the words of a batch of texts to their vectors."""
 
 import hashlib
+import itertools
 import unicodedata
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate, chain
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -130,12 +131,17 @@ class Words:
     def __init__(self, parses: Sequence[Parse], lexicon: Lexicon) -> None:
         self.parses, self.lexicon = parses, lexicon
         tokens = [parse.tokens for parse in parses]
-        keys = list(chain.from_iterable(zip(t.texts, t.lemmas, t.pos, strict=True) for t in tokens))
-        self.keys = list(dict.fromkeys(keys))
-        numbers = dict(zip(self.keys, range(len(self.keys)), strict=True))
-        self.ids = np.fromiter(map(numbers.__getitem__, keys), np.intp, len(keys))
-        self.starts = list(accumulate((len(t.texts) for t in tokens), initial=0))
-        self.entries = lexicon.look_up(self.keys)
+        self.starts = list(itertools.accumulate((len(t.texts) for t in tokens), initial=0))
+        columns = [t.texts for t in tokens], [t.lemmas for t in tokens], [t.pos for t in tokens]
+        keys = zip(*map(itertools.chain.from_iterable, columns), strict=True)
+        numbers: dict[Key, int] = defaultdict(itertools.count().__next__)
+        self.ids = np.fromiter(map(numbers.__getitem__, keys), np.intp, self.starts[-1])
+        self.keys = list(numbers)
+
+    @cached_property
+    def entries(self) -> Entries:
+        """For each distinct word."""
+        return self.lexicon.look_up(self.keys)
 
     @cached_property
     def owners(self) -> Array:
@@ -153,12 +159,14 @@ class Words:
         """For each token."""
         return self.entries.vectors[self.ids]
 
-    def guesses(self, weights: Array) -> list[Guesses]:
-        """For each text, given how much each token counts."""
+    def guesses(self, weights: Array, known: Array | None = None) -> list[Guesses]:
+        """For each text, given how much each token counts. `known` stands in for the entries'."""
         counted = weights != 0
+        is_unknown = counted & ~(self.entries.known if known is None else known)[self.ids]
         unknown: dict[int, list[str]] = {}
-        for token in np.flatnonzero(counted & ~self.entries.known[self.ids]).tolist():
-            unknown.setdefault(self.owners[token], []).append(self.keys[self.ids[token]][0])
+        owners, ids = self.owners[is_unknown].tolist(), self.ids[is_unknown].tolist()
+        for text, word in zip(owners, ids, strict=True):
+            unknown.setdefault(text, []).append(self.keys[word][0])
         counts = np.bincount(self.owners[counted], minlength=len(self.parses)).tolist()
         return [
             Guesses(count)

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -52,9 +51,8 @@ class PieceLexicon:
         self._table = component.floats("vectors")
         self.dim = self._table.shape[1]
         self.name = f"word pieces, {self.dim}d"
-        self._read = lru_cache(maxsize=200_000)(self._read_word)
 
-    def _read_word(self, text: str, lemma: str, pos: str) -> tuple[list[int], bool, bool]:
+    def _read(self, text: str, lemma: str, pos: str) -> tuple[list[int], bool, bool]:
         """A word's pieces, whether it is known, and whether its exact spelling matters."""
         pieces = cut(text, self._index)
         if pos == "PUNCT" and text.isascii():

@@ -52,14 +52,20 @@ class NetworkWords:
 
     def read(self, parses: Sequence[Parse]) -> RoleWords:
         words = Words(parses, Readability(self._network))
-        vectors, shifts, votes = np.hsplit(self._network.vectors(parses), [self._topic_dim, -1])
+        topics, shifts, votes = np.hsplit(self._network.vectors(parses), [self._topic_dim, -1])
         static_symbols, class_weights = self._static.symbols(words.keys)
-        symbols = static_symbols[words.ids] + shifts
 
-        # The network sees all unreadable words as one, so their spelling has to tell them apart.
-        for word in np.flatnonzero(~words.entries.known[words.ids]).tolist():
-            _, lemma, _ = words.keys[words.ids[word]]
-            vectors[word] = UNREADABLE_LENGTH * hashed(lemma, self._topic_dim)
+        def vectors(rows: Array) -> Array:
+            """The network sees all unreadable words as one, so their spelling tells them apart."""
+            found: Array = topics[rows]
+            for place in np.flatnonzero(~words.entries.known[words.ids[rows]]).tolist():
+                _, lemma, _ = words.keys[words.ids[rows[place]]]
+                found[place] = UNREADABLE_LENGTH * hashed(lemma, self._topic_dim)
+            return found
+
+        def symbols(rows: Array) -> Array:
+            shifted: Array = static_symbols(words.ids[rows]) + shifts[rows]
+            return shifted
 
         counted = words.weights()
         has_words = np.bincount(words.owners, counted, len(parses)) > 0
@@ -67,8 +73,8 @@ class NetworkWords:
         weights = counted * class_weights[words.ids]
         guesses = [_with_vector(guess) for guess in words.guesses(weights)]
 
-        rows, strengths = np.arange(len(symbols)), self._strengths(words, votes[:, 0])
-        return RoleWords(vectors, symbols, rows, weights, words.owners, guesses, strengths)
+        rows, strengths = np.arange(len(topics)), self._strengths(words, votes[:, 0])
+        return RoleWords(words, vectors, symbols, rows, weights, guesses, strengths)
 
     def as_block(self, links: Array) -> Array:
         block: Array = links @ self._rotation

@@ -1,15 +1,15 @@
 """Which products of two words the `roles` composition takes from a Parse, and their weights."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rolevec.arrays import Array
+from rolevec.composition.lexicon import Words
 from rolevec.composition.role_settings import RolesSettings
 from rolevec.syntax.language import Language, english
-from rolevec.syntax.parse import Parse
 
 CODES = (
     *("agent", "patient", "to", "from", "oblique", "of", "modifier", "clause"),
@@ -63,12 +63,11 @@ class _Links(NamedTuple):
     role_signs: Array  # The same for a role such as "without"
 
 
-def products(parses: Sequence[Parse], codes: dict[str, str], settings: RolesSettings) -> Products:
+def products(batch: Words, codes: dict[str, str], settings: RolesSettings) -> Products:
     """The terms of a whole batch. `role_plan.plan` gives the same ones for one text."""
-    sizes = np.array([len(parse.tokens.texts) for parse in parses], np.intp)
-    links = _links(parses, np.cumsum(sizes) - sizes, codes, settings.negated_link)
+    links = _links(batch, codes, settings.negated_link)
     texts, heads, words = links.texts, links.heads, links.words
-    as_head, as_phrase = sizes.sum(), 2 * sizes.sum()
+    as_head, as_phrase = len(batch.ids), 2 * len(batch.ids)
     weights = np.array([settings.link_weights[code] for code in CODES])
 
     # Each group of terms has their lefts, rights, codes, texts and weights.
@@ -94,7 +93,8 @@ def products(parses: Sequence[Parse], codes: dict[str, str], settings: RolesSett
     return Products._make([*columns, heads[modifies], words[modifies]])
 
 
-def _links(parses: Sequence[Parse], starts: Array, codes: dict[str, str], denial: float) -> _Links:
+def _links(batch: Words, codes: dict[str, str], denial: float) -> _Links:
+    parses, starts = batch.parses, np.array(batch.starts[:-1], np.intp)
     language = parses[0].language if parses else english()  # A model gives all parses its own.
     arcs = [parse.arcs for parse in parses]
     fields: list[Any] = list(chain.from_iterable(chain.from_iterable(arcs)))
@@ -104,15 +104,15 @@ def _links(parses: Sequence[Parse], starts: Array, codes: dict[str, str], denial
 
     names = sorted(set(fields[1::3]))
     roles = np.fromiter(map({name: i for i, name in enumerate(names)}.get, fields[1::3]), np.intp)
-    lemmas = list(chain.from_iterable(parse.tokens.lemmas for parse in parses))
-    pos = list(chain.from_iterable(parse.tokens.pos for parse in parses))
-    is_counted = ~_among(names, {"conjunct"})[roles] & ~_among(lemmas, language.articles)[words]
-    is_quantifier = _among(lemmas, language.quantifier_class)[words]
+    lemmas, pos = [key[1] for key in batch.keys], [key[2] for key in batch.keys]
+    ids = batch.ids[words]
+    is_counted = ~_among(names, {"conjunct"})[roles] & ~_among(lemmas, language.articles)[ids]
+    is_quantifier = _among(lemmas, language.quantifier_class)[ids]
     is_counted &= is_quantifier | ~_among(names, {"determiner"})[roles]
 
     known = np.array([CODES.index(codes[n]) if n in codes else -1 for n in names], np.intp)[roles]
-    guessed = np.where(_among(pos, {"VERB"})[words], CODES.index("clause"), CODES.index("oblique"))
-    signs = np.ones(len(lemmas))
+    guessed = np.where(_among(pos, {"VERB"})[ids], CODES.index("clause"), CODES.index("oblique"))
+    signs = np.ones(len(batch.ids))
     for start, parse in zip(starts.tolist(), parses, strict=True):
         for word in parse.negated:
             signs[start + word] = denial

@@ -1,13 +1,13 @@
 """What `roles` takes from each word: a vector for the words' block, and a symbol for links."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from rolevec.arrays import Array, unit
+from rolevec.arrays import Array, inverse, lengths
 from rolevec.composition.base import Guesses
-from rolevec.composition.lexicon import Entries, Key, Lexicon, Words, hashed
+from rolevec.composition.lexicon import Key, Lexicon, Words, hashed
 from rolevec.composition.role_codes import role_codes, rotation
 from rolevec.composition.role_settings import RolesSettings
 from rolevec.composition.row_cache import RowCache
@@ -20,13 +20,17 @@ _CLASSES |= {"ADP": "preposition", "SCONJ": "preposition"}
 
 
 class RoleWords(NamedTuple):
-    """The words of a batch. Words that are alike in every context may share a row."""
+    """The words of a batch. Words that are alike in every context may share a row.
 
-    vectors: Array  # (rows, dim)
-    symbols: Array  # (rows, symbol's dim)
+    `vectors` and `symbols` give new arrays of the rows that they are asked for. For a long text,
+    all the rows at once would take hundreds of megabytes.
+    """
+
+    words: Words
+    vectors: Callable[[Array], Array]
+    symbols: Callable[[Array], Array]
     rows: Array  # For each word, its row
     weights: Array  # For each word, how much its vector counts
-    texts: Array  # For each word, the number of its text
     guesses: list[Guesses]  # For each text
     strengths: Array | float = 1.0  # For each text, the length that its links' block may reach
 
@@ -48,47 +52,50 @@ class StaticWords:
     """A word has one vector. Its symbol is that of its lemma, under a fixed random rotation."""
 
     def __init__(self, lexicon: Lexicon, language: Language, settings: RolesSettings) -> None:
-        self._lexicon, self._language, self._settings = _CachedLexicon(lexicon), language, settings
-        self.symbols = RowCache(self._symbols, settings.link_dim)
-        self._rotation = rotation(lexicon.dim, settings.link_dim, settings.seed)
+        self._lexicon, self._language, self._settings = lexicon, language, settings
+        self._entries = RowCache(lexicon.look_up, lexicon.dim)
+        self._symbols = RowCache(self._new_symbols, settings.link_dim)
+        self._rotation = rotation(lexicon.dim, settings.link_dim, settings.seed).astype(np.float64)
         self.name = lexicon.name
         self.codes = role_codes(settings.correlations, settings.link_dim)
         self.any_head = hashed("any head", settings.link_dim) * np.float32(settings.any_head)
 
     def read(self, parses: Sequence[Parse]) -> RoleWords:
         words = Words(parses, self._lexicon)
+        (table, own_weights, known), places = self._entries(words.keys)
         symbols, class_weights = self.symbols(words.keys)
-        weights = (words.entries.weights * class_weights)[words.ids]
-        guesses = words.guesses(weights)
-        return RoleWords(words.entries.vectors, symbols, words.ids, weights, words.owners, guesses)
+        weights = (own_weights[places] * class_weights)[words.ids]
+        guesses = words.guesses(weights, known[places])
+        return RoleWords(words, _rows_at(table, places), symbols, words.ids, weights, guesses)
 
     def as_block(self, links: Array) -> Array:
         return links
 
-    def _symbols(self, keys: Sequence[Key]) -> tuple[Array, Array]:
-        """Each word's symbol, and the weight of its class."""
+    def symbols(self, keys: Sequence[Key]) -> tuple[Callable[[Array], Array], Array]:
+        """The symbols of some of the keys, by their places, and the weight of each key's class."""
+        (table, class_weights), places = self._symbols([key[1:] for key in keys])
+        return _rows_at(table, places), class_weights[places]
+
+    def _new_symbols(self, lemmas: Sequence[tuple[str, str]]) -> tuple[Array, Array]:
         settings = self._settings
-        lemmas = self._lexicon.look_up([(lemma, lemma, pos) for _, lemma, pos in keys])
-        sizes = np.where(lemmas.weights > 0, lemmas.weights.clip(settings.weakest, 1), 0)
+        tables, places = self._entries([(lemma, lemma, pos) for lemma, pos in lemmas])
+        vectors, own_weights, _ = (table[places] for table in tables)
+        sizes = np.where(own_weights > 0, own_weights.clip(settings.weakest, 1), 0)
         # In float32, a cached row's last digit would depend on the words that first came with it.
-        rotated = lemmas.vectors.astype(np.float64) @ self._rotation
-        symbols = (unit(rotated) * sizes[:, None]).astype(np.float32)
-        weights = np.empty(len(keys), np.float32)
-        for row, (_, lemma, pos) in enumerate(keys):
+        rotated = vectors.astype(np.float64) @ self._rotation
+        rotated *= inverse(lengths(rotated))[:, None]
+        rotated *= sizes[:, None]
+        symbols, class_weights = rotated.astype(np.float32), []
+        for row, (lemma, pos) in enumerate(lemmas):
             word_class, stand_in = _class_of(lemma, pos, self._language)
-            weights[row] = settings.word_weights[word_class]
+            class_weights.append(settings.word_weights[word_class])
             if stand_in is not None:
                 symbols[row] = hashed(stand_in, settings.link_dim) if stand_in else 0
-        return symbols, weights
+        return symbols, np.array(class_weights, np.float32)
 
 
-class _CachedLexicon:
-    def __init__(self, lexicon: Lexicon) -> None:
-        self.name, self.guess, self.dim = lexicon.name, lexicon.guess, lexicon.dim
-        self._entries = RowCache(lexicon.look_up, lexicon.dim)
-
-    def look_up(self, keys: Sequence[Key]) -> Entries:
-        return Entries(*self._entries(keys))
+def _rows_at(table: Array, places: Array) -> Callable[[Array], Array]:
+    return lambda rows: table.take(places[rows], axis=0)
 
 
 def _class_of(lemma: str, pos: str, language: Language) -> tuple[str, str | None]:

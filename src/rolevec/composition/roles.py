@@ -6,6 +6,7 @@ A·h is called the *symbol* of the word h, and B is A shifted by one dimension.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -24,6 +25,8 @@ from rolevec.syntax.parse import Parse
 # The links' share at structure=1. A lone word has no link, and needs the rest.
 MOST_STRUCTURE = 0.8
 BLOCK = 200  # Links that are multiplied at a time, so that they stay in the processor's cache
+SECTION = 20 * BLOCK  # Links whose factors are in memory at a time
+MOST_WORDS = 30_000  # Words whose vectors are. A longer text goes alone, and is summed in parts.
 
 
 class Roles(Composition):
@@ -37,8 +40,8 @@ class Roles(Composition):
     def parts(self, parse: Parse) -> list[Part]:
         """The obvious form: one part for each word and for each link."""
         words = self.source.read([parse])
-        vectors = words.vectors[words.rows]
-        links = list(self._link_parts(parse, words.symbols[words.rows]))
+        vectors = words.vectors(words.rows)
+        links = list(self._link_parts(parse, words.symbols(words.rows)))
 
         no_links = np.zeros(self.settings.link_dim, np.float32)
         no_words = np.zeros(vectors.shape[1], np.float32)
@@ -57,9 +60,13 @@ class Roles(Composition):
         return parts
 
     def compose_all(self, parses: Sequence[Parse]) -> Composed:
+        if len(parses) > 1 and sum(len(parse.tokens.texts) for parse in parses) > MOST_WORDS:
+            half = len(parses) // 2
+            first, second = self.compose_all(parses[:half]), self.compose_all(parses[half:])
+            vectors = np.vstack([first.vectors, second.vectors])
+            return Composed(vectors, first.guesses + second.guesses)
         words = self.source.read(parses)
-        topics = weighted_sums(words.vectors, words.rows, words.weights, words.texts, len(parses))
-        links = self._link_sums(parses, words)
+        topics, links = _topics(words), self._link_sums(words)
         word_scale, link_scale = self._scales(topics, links, words)
         blocks = topics * word_scale[:, None], links * link_scale[:, None]
         return Composed(np.hstack(blocks), words.guesses)
@@ -92,36 +99,25 @@ class Roles(Composition):
     def _bound(self, left: Array, code: str, right: Array) -> Array:
         return self.source.as_block(left * np.roll(right, 1) * self.source.codes[CODES.index(code)])
 
-    def _link_sums(self, parses: Sequence[Parse], words: RoleWords) -> Array:
+    def _link_sums(self, words: RoleWords) -> Array:
         """(texts, link_dim)"""
-        found = products(parses, self._codes_of, self.settings)
-        table, rows = self._factors(words, found)
-        shifted = np.roll(table, 1, axis=1)
-        lefts, rights = rows[found.lefts], rows[found.rights]
-        sums = np.zeros((len(parses), table.shape[1]), table.dtype)
-        for start in range(0, len(lefts), BLOCK):
-            block = slice(start, start + BLOCK)
-            bound = table.take(lefts[block], axis=0)
-            bound *= shifted.take(rights[block], axis=0)
-            bound *= self.source.codes.take(found.codes[block], axis=0)
-            # A block has the terms of a few neighbouring texts. This matrix adds up those of each.
-            texts = found.texts[block]
-            weights = np.zeros((texts[-1] - texts[0] + 1, len(texts)), table.dtype)
-            weights[texts - texts[0], np.arange(len(texts))] = found.weights[block]
-            sums[texts[0] : texts[-1] + 1] += weights @ bound
+        found = products(words.words, self._codes_of, self.settings)
+        factors = _Factors(words, found, self.source.any_head, self.settings.modifier_share)
+        sums = np.zeros((len(words.guesses), len(self.source.any_head)), factors.phrases.dtype)
+        for section in _runs(len(found.texts), SECTION):
+            table, lefts, rights = factors.table(found.lefts[section], found.rights[section])
+            shifted = np.roll(table, 1, axis=1)
+            codes, texts, weights = (
+                found.codes[section],
+                found.texts[section],
+                found.weights[section],
+            )
+            for block in _runs(len(texts), BLOCK):
+                bound = table.take(lefts[block], axis=0)
+                bound *= shifted.take(rights[block], axis=0)
+                bound *= self.source.codes.take(codes[block], axis=0)
+                _add_by_text(sums, bound, texts[block], weights[block])
         return self.source.as_block(sums)
-
-    def _factors(self, words: RoleWords, found: Products) -> tuple[Array, Array]:
-        """A table of symbols, and its row for each word alone, as a head and as a phrase."""
-        symbols, rows = words.symbols, words.rows
-        modified, owners = np.unique(found.modified, return_inverse=True)
-        shares = np.full(len(owners), self.settings.modifier_share)
-        phrases = weighted_sums(symbols, rows[found.modifying], shares, owners, len(modified))
-        phrases += symbols[rows[modified]]
-        phrase_rows = rows.copy()  # A word without modifiers is its own phrase.
-        phrase_rows[modified] = 2 * len(symbols) + np.arange(len(modified))
-        table = np.vstack([symbols, symbols + self.source.any_head, phrases])
-        return table, np.concatenate([rows, rows + len(symbols), phrase_rows])
 
     def _scales(self, topics: Array, links: Array, words: RoleWords) -> tuple[Array, Array]:
         """Each block gets the root of its share as its length, but a few weak links stay short."""
@@ -129,3 +125,52 @@ class Roles(Composition):
         damped = np.sqrt(lengths(links) ** 2 + self.settings.damping)
         link_scales = share**0.5 * inverse(damped) * words.strengths
         return (1 - share) ** 0.5 * inverse(lengths(topics)), link_scales
+
+
+class _Factors:
+    """The symbol of each word of a batch alone, as a head and as a phrase."""
+
+    def __init__(self, words: RoleWords, found: Products, any_head: Array, share: float) -> None:
+        self._symbols, self._any_head, rows = words.symbols, any_head, words.rows
+        modified, owners = np.unique(found.modified, return_inverse=True)
+        modifiers, ids = np.unique(rows[found.modifying], return_inverse=True)
+        shares = np.full(len(owners), share)
+        self.phrases = weighted_sums(words.symbols(modifiers), ids, shares, owners, len(modified))
+        self.phrases += words.symbols(rows[modified])
+
+        # Equal factors share a number: first the words alone, then the heads, then the phrases.
+        self._count = count = len(rows)
+        as_phrases = rows.copy()  # A word without modifiers is its own phrase.
+        as_phrases[modified] = 2 * count + np.arange(len(modified))
+        self._numbers = np.concatenate([rows, count + rows, as_phrases])
+
+    def table(self, lefts: Array, rights: Array) -> tuple[Array, Array, Array]:
+        """The distinct factors of some products, and the row of each left and right one."""
+        numbers, rows = np.unique(self._numbers[np.append(lefts, rights)], return_inverse=True)
+        kinds, places = np.divmod(numbers, self._count)
+        alone, heads, phrases = (places[kinds == kind] for kind in range(3))
+        parts = self._symbols(alone), self._symbols(heads) + self._any_head, self.phrases[phrases]
+        return np.vstack(parts), rows[: len(lefts)], rows[len(lefts) :]
+
+
+def _topics(words: RoleWords) -> Array:
+    """(texts, dim): the weighted sum of each text's word vectors."""
+    sums = []
+    for section in _runs(
+        len(words.rows) or 1, MOST_WORDS
+    ):  # Even no words have sums of some width.
+        rows, ids = np.unique(words.rows[section], return_inverse=True)
+        weights, texts = words.weights[section], words.words.owners[section]
+        sums.append(weighted_sums(words.vectors(rows), ids, weights, texts, len(words.guesses)))
+    return reduce(np.add, sums)
+
+
+def _add_by_text(sums: Array, terms: Array, texts: Array, weights: Array) -> None:
+    """The terms are those of a few neighbouring texts, so a small matrix adds up those of each."""
+    matrix = np.zeros((texts[-1] - texts[0] + 1, len(texts)), terms.dtype)
+    matrix[texts - texts[0], np.arange(len(texts))] = weights
+    sums[texts[0] : texts[-1] + 1] += matrix @ terms
+
+
+def _runs(count: int, size: int) -> Iterator[slice]:
+    return (slice(start, start + size) for start in range(0, count, size))

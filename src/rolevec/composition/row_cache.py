@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable, Sequence
-from itertools import filterfalse
+from itertools import repeat
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -11,39 +11,46 @@ from rolevec.arrays import Array
 
 K = TypeVar("K", bound=Hashable)
 NUMBERS = 5_000_000  # in one cache. Memory is only taken as it fills, and a full one starts anew.
+STEP = 500  # Rows that are worked out at a time, so that they stay in the processor's cache
 
 
 class RowCache(Generic[K]):
     """Stands in for `compute`, which gives some arrays with one row for each of its keys.
 
-    >>> lengths = RowCache(lambda words: [np.array([len(word) for word in words])], width=1)
-    >>> lengths(["a", "dog"]), lengths(["dog", "bird"])
-    ([array([1, 3])], [array([3, 4])])
+    A call gives the cache's own tables, and the row of each key in them. A row is never written
+    again, so the caller can go on reading while other threads use the cache.
+
+    >>> lengths = RowCache(lambda words: [np.fromiter(map(len, words), int)], width=1)
+    >>> [table], rows = lengths(["a", "bird", "a"])
+    >>> rows.tolist(), table[rows].tolist()
+    ([0, 1, 0], [1, 4, 1])
     """
 
     def __init__(self, compute: Callable[[Sequence[K]], Sequence[Array]], width: int) -> None:
         self._compute, self._capacity = compute, NUMBERS // max(width, 256)
         self._lock = threading.Lock()
         self._rows: dict[K, int] = {}
-        self._tables: list[Array] = []
+        self._tables: Sequence[Array] = []
 
-    def __call__(self, keys: Sequence[K]) -> Sequence[Array]:
-        if not 0 < len(keys) <= self._capacity:
-            return self._compute(keys)
+    def __call__(self, keys: Sequence[K]) -> tuple[Sequence[Array], Array]:
         with self._lock:
-            new = list(dict.fromkeys(filterfalse(self._rows.__contains__, keys)))
-            if len(self._rows) + len(new) > self._capacity:
-                self._rows, new = {}, list(dict.fromkeys(keys))
-            if new:
-                self._add(new)
-            rows = np.fromiter(map(self._rows.__getitem__, keys), np.intp, len(keys))
-            return [table.take(rows, axis=0) for table in self._tables]
+            rows = np.fromiter(map(self._rows.get, keys, repeat(-1)), np.intp, len(keys))
+            missing = np.flatnonzero(rows < 0).tolist()
+            if not self._tables or len(self._rows) + len(missing) > self._capacity:
+                missing = list(range(len(keys)))
+                self._start(max(self._capacity, len(keys)))
+            new = list(dict.fromkeys(keys[place] for place in missing))
+            for start in range(0, len(new), STEP):
+                self._add(new[start : start + STEP])
+            rows[missing] = [self._rows[keys[place]] for place in missing]
+            return self._tables, rows
+
+    def _start(self, size: int) -> None:
+        self._rows = {}
+        self._tables = [np.empty((size, *a.shape[1:]), a.dtype) for a in self._compute([])]
 
     def _add(self, keys: list[K]) -> None:
-        arrays = self._compute(keys)
-        if not self._tables:
-            self._tables = [np.empty((self._capacity, *a.shape[1:]), a.dtype) for a in arrays]
         start, stop = len(self._rows), len(self._rows) + len(keys)
-        for table, array in zip(self._tables, arrays, strict=True):
+        for table, array in zip(self._tables, self._compute(keys), strict=True):
             table[start:stop] = array
         self._rows.update(zip(keys, range(start, stop), strict=True))

@@ -3,8 +3,6 @@
 Both views of a Parse, the links and the derivation, are read off this.
 """
 
-from itertools import compress
-
 from rolevec.syntax.attachments import mend_attachments
 from rolevec.syntax.clefts import mend_clefts
 from rolevec.syntax.language import Language
@@ -37,13 +35,17 @@ class Clauses(Phrases):
             mend_attachments(self)
         if "cop" in tree.labels:
             mend_clefts(self)
-        clausal = compress(range(len(self.heads)), map(_CLAUSAL.__contains__, self.labels))
-        has_clause = {self.heads[word] for word in clausal if self.heads[word] != word}
-        has_phrase = set(map(self.heads.__getitem__, self.markers))
+        heads, pos = self.heads, self.pos
+        has_clause = {
+            heads[word]
+            for word, label in enumerate(self.labels)
+            if label in _CLAUSAL and heads[word] != word
+        }
+        has_phrase = {heads[word] for word in self.markers}
         for word in self.order:
-            if self.pos[word] == "VERB" or word in has_clause:
+            if pos[word] == "VERB" or word in has_clause:
                 self._read_predicate(word)
-            elif word in has_phrase and self.pos[word] == "NOUN" and len(self.children[word]) > 1:
+            elif word in has_phrase and pos[word] == "NOUN" and len(self.children[word]) > 1:
                 self._read_event(word)
         for word in self.subject_roles:
             if self.heads[word] != word:
@@ -124,12 +126,14 @@ class Clauses(Phrases):
 
     def _read_event(self, noun: int) -> None:
         """ "The bank's purchase of the broker" and "the purchase of the broker by the bank"."""
+        if not self.language.is_event(self.lemmas[noun]):
+            return
         marked = {self.markers[c]: c for c in self.children[noun] if c in self.markers}
         patients = [marked[marker] for marker in marked if marker in self.language.genitives]
         agents = [word for word in marked.values() if self.names_agent(word)]
         owners = self.below(noun, "possessor")
         agents, patients = (agents, patients or owners) if agents else (owners, patients)
-        if agents and patients and self.language.is_event(self.lemmas[noun]):
+        if agents and patients:
             self.functions[agents[0]], self.functions[patients[0]] = "agent", "patient"
 
     def _read_gap(self, clause: int) -> None:

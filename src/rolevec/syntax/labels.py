@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import compress
 
 from rolevec.errors import InputError, StrPath
 from rolevec.syntax.tree import Tree, family
@@ -88,30 +87,40 @@ def check_labels(labels: Iterable[str], path: StrPath | None = None) -> None:
         )
 
 
-def content_heads(tree: Tree, copulas: frozenset[str]) -> tuple[list[int], list[str]]:
-    """Heads and labels in which a preposition hangs from its noun, a copula from its predicate."""
-    heads, labels = tree.heads[:], list(map(_plain_label, tree.labels))
-    if _NEEDS_WORK.isdisjoint(labels):
-        return heads, labels
-    children, order = family(heads)
-    shape = _Shape(heads, labels, children)
-    lemmas = tree.tokens.lemmas
-    with_object = set(compress(heads, map(_OBJECTS.__contains__, labels)))
-    for word in filter(children.__getitem__, reversed(order)):
-        if lemmas[word] in copulas:
-            shape.lower_copula(word)
-        elif word in with_object or labels[word] in ("prep", "agent"):
-            shape.lower_preposition(word)
-    return heads, list(map(_LEFT_OVER.get, labels, labels))
+def content_heads(tree: Tree, copulas: frozenset[str]) -> "Shape":
+    """The tree with each preposition below its noun, and each copula below its predicate."""
+    shape = Shape(tree.heads[:], list(map(_plain_label, tree.labels)))
+    if not _NEEDS_WORK.isdisjoint(shape.labels):
+        shape.lower_function_words(tree.tokens.lemmas, copulas)
+    return shape
 
 
-class _Shape:
-    """A tree with spaCy's English labels, which is changed in place from its leaves upwards."""
+class Shape:
+    """`heads` and `labels`, with the `children` and `order` that `family` gives for them."""
 
-    def __init__(self, heads: list[int], labels: list[str], children: list[list[int]]) -> None:
-        self.heads, self.labels, self.children = heads, labels, children
+    def __init__(self, heads: list[int], labels: list[str]) -> None:
+        self.heads, self.labels = heads, labels
+        self.children, self.order = family(heads)
 
-    def lower_preposition(self, word: int) -> None:
+    def lower_function_words(self, lemmas: list[str], copulas: frozenset[str]) -> None:
+        """Change a tree with spaCy's English labels in place, from its leaves upwards."""
+        heads, labels, children = self.heads, self.labels, self.children
+        with_object = {heads[word] for word, label in enumerate(labels) if label in _OBJECTS}
+        for word in reversed(self.order):
+            if not children[word]:
+                continue
+            if lemmas[word] in copulas:
+                self._lower_copula(word)
+            elif word in with_object or labels[word] in ("prep", "agent"):
+                self._lower_preposition(word)
+        self.labels = list(map(_LEFT_OVER.get, labels, labels))
+        self.order = order = [word for word, head in enumerate(heads) if word == head]
+        for word in order:
+            if below := children[word]:
+                below.sort()
+                order += below
+
+    def _lower_preposition(self, word: int) -> None:
         labels, below = self.labels, self._below(word)
         # In "out of the house", the inner phrase has become an `obl` of the outer preposition.
         noun = below.get("pobj", below.get("pcomp", below.get("obl")))
@@ -128,7 +137,7 @@ class _Shape:
             self.children[head].append(sister)
             self.heads[sister] = head
 
-    def lower_copula(self, word: int) -> None:
+    def _lower_copula(self, word: int) -> None:
         labels, below = self.labels, self._below(word)
         if "expl" in below:
             if "attr" in below:

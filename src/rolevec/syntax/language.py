@@ -81,8 +81,12 @@ class Language:
         markers = self.agent_markers.union(self.datives, self.auxiliaries, self.copulas)
         return markers | self.articles | self.relative_pronouns | self.cleft_subjects
 
+    @cached_property
+    def _event_endings(self) -> tuple[str, ...]:
+        return tuple(self.event_suffixes)
+
     def is_event(self, noun: str) -> bool:
-        return noun in self.event_nouns or noun.endswith(tuple(self.event_suffixes))
+        return noun in self.event_nouns or noun.endswith(self._event_endings)
 
 
 def read_language(path: StrPath) -> Language:

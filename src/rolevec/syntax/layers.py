@@ -7,7 +7,6 @@ sentence in turn with a slow matrix library, which took over half of the time.
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from rolevec.arrays import Array
 
@@ -22,6 +21,17 @@ class _Layer(NamedTuple):
     bias: Array
     gain: Array  # (width,)
     shift: Array
+
+    def residual(self, rows: Array, places: Array) -> Array:
+        """The rows at `places`, each plus what the layer makes of it and its two neighbours."""
+        width = len(self.gain)
+        result: Array = np.empty((len(places), width), np.float32)
+        neighbours: Array = places[:, None] + np.arange(-1, 2)
+        for start in range(0, len(places), BLOCK):
+            block = slice(start, start + BLOCK)
+            windows = rows.take(neighbours[block], axis=0)
+            np.add(windows[:, 1], self(windows.reshape(-1, 3 * width)), out=result[block])
+        return result
 
     def __call__(self, windows: Array) -> Array:
         width = len(self.gain)
@@ -53,15 +63,9 @@ class Encoder:
         places = np.arange(count) + self._gap * np.repeat(np.arange(len(sizes)) + 1, sizes)
         rows: Array = np.zeros((places[-1] + 1 + self._gap, width), np.float32)
         rows[places] = embeddings
-        for layer in self._layers:
-            # Row i of this view holds rows i to i + 2, and so is the window of row i + 1.
-            windows = sliding_window_view(rows.ravel(), 3 * width)[::width]
-            rows = rows.copy()
-            for start in range(0, len(windows), BLOCK):
-                block = np.ascontiguousarray(windows[start : start + BLOCK])
-                rows[start + 1 : start + 1 + len(block)] += layer(block)
-        tokens: Array = rows[places]
-        return tokens
+        for layer in self._layers[:-1]:
+            rows[1:-1] = layer.residual(rows, np.arange(1, len(rows) - 1))
+        return self._layers[-1].residual(rows, places)  # No later window looks at the gaps.
 
 
 class ArcEager:
@@ -102,7 +106,10 @@ class ArcEager:
     def _feature_table(self, vectors: Array) -> Array:
         """What each token adds to the hidden layer as each feature. The last token is none."""
         table: Array = np.empty((len(vectors) + 1, self._features.shape[1]), np.float32)
-        np.matmul(vectors @ self._narrow[0] + self._narrow[1], self._features, out=table[:-1])
+        narrow = vectors @ self._narrow[0] + self._narrow[1]
+        for start in range(0, len(narrow), BLOCK):
+            block = slice(start, start + BLOCK)
+            np.matmul(narrow[block], self._features, out=table[:-1][block])
         table[-1] = self._absent.ravel()
         return table.reshape(-1, len(self._bias))
 

@@ -1,7 +1,5 @@
 """The graph of who does what to whom, with shared and missing arguments filled in."""
 
-from itertools import compress
-
 from rolevec.syntax.clauses import ARGUMENTS, Clauses
 from rolevec.syntax.phrases import SUBJECTS
 from rolevec.syntax.tree import DENIED, Arc
@@ -65,8 +63,8 @@ def _reunited(clauses: Clauses, arcs: list[Arc]) -> list[Arc]:
     """In "Bo was laughed at" and "the house we live in", the patient is the preposition's noun."""
     heads, labels = clauses.heads, clauses.labels
     stranded: dict[int, int] = {}  # For a verb, the first preposition after it that has no noun
-    for word in compress(range(len(heads)), map("ADP".__eq__, clauses.pos)):
-        if labels[word] in ("advmod", "obl") and word > heads[word]:
+    for word, pos in enumerate(clauses.pos):
+        if pos == "ADP" and labels[word] in ("advmod", "obl") and word > heads[word]:
             stranded.setdefault(heads[word], word)
     if not stranded:
         return arcs

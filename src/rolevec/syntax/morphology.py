@@ -46,14 +46,13 @@ _ENDINGS = {
     "JJS": ("adj", (("est", "e"), ("est", ""))),
 }
 _INFLECTED = {"NN": ("noun", ("NNS",)), "VB": ("verb", ("VBZ", "VBG", "VBD"))}
+_LABEL_CLASSES = {"aux": "aux", "auxpass": "aux", "mark": "mark", "det": "det", "predet": "det"}
 SHORTEST_RETAGGED = 6  # A shorter unknown word, such as "https", is often a name.
 
 
 def label_class(label: str) -> str:
     """As much of a label as bears on the part of speech."""
-    return {"aux": "aux", "auxpass": "aux", "mark": "mark", "det": "det", "predet": "det"}.get(
-        label, ""
-    )
+    return _LABEL_CLASSES.get(label, "")
 
 
 def part_of_speech(lemma: str, tag: str, label: str) -> str:

@@ -25,6 +25,10 @@ from rolevec.syntax.tree import (
     sliced,
 )
 
+# A long text is resolved in parts that stay in the processor's cache. That changes the order of its
+# links, and `roles` pairs the first few of each kind, so the first part is long.
+FIRST_PART, LATER_PART = 1_000, 100  # sentences
+
 
 @dataclass(frozen=True, slots=True)
 class Word:
@@ -274,10 +278,21 @@ class Parse:
         return cls(resolved, language, text)
 
     def _resolve(self) -> list[Arc]:
-        clauses = self._clauses()
-        self._passives = clauses.passives
-        self._arcs = links(clauses)
-        return self._arcs
+        if len(self.starts) <= FIRST_PART:
+            clauses = self._clauses()
+            self._passives, self._arcs = clauses.passives, links(clauses)
+            return self._arcs
+        assert isinstance(self.source, Tree)
+        arcs: list[Arc] = []
+        passives: list[int] = []
+        cuts = range(FIRST_PART, len(self.starts), LATER_PART)
+        for first, stop in pairwise([0, *cuts, len(self.starts)]):
+            part = Parse(sliced(self.source, first, stop), self.language)
+            start = self.starts[first]
+            arcs += [(start + head, role, start + word) for head, role, word in part.arcs]
+            passives += [start + verb for verb in part.passives]
+        self._passives, self._arcs = tuple(passives), arcs
+        return arcs
 
     def _clauses(self) -> Clauses:
         """Not kept: its many small lists would slow the garbage collector in a large batch."""

@@ -1,10 +1,10 @@
 """What each word does for its head, as far as the word and its label alone can tell."""
 
-from itertools import repeat
+from itertools import repeat, takewhile
 
 from rolevec.syntax.labels import content_heads
 from rolevec.syntax.language import Language
-from rolevec.syntax.tree import NEGATIVE, NOMINAL, Tree, family
+from rolevec.syntax.tree import NEGATIVE, NOMINAL, Tree
 
 # `subject` becomes an argument unless its head is a copular predicate.
 _FUNCTIONS = {
@@ -37,17 +37,20 @@ class Phrases:
     def __init__(self, tree: Tree, language: Language) -> None:
         self.language = language
         self.lemmas, self.pos, self.forms = tree.tokens.lemmas, tree.tokens.pos, tree.forms
-        self.heads, self.labels = content_heads(tree, language.copulas)
-        self.children, self.order = family(self.heads)
+        shape = content_heads(tree, language.copulas)
+        self.heads, self.labels = shape.heads, shape.labels
+        self.children, self.order = shape.children, shape.order
         self.functions = list(map(_FUNCTIONS.get, self.labels, repeat("other")))
         self.markers: dict[int, str] = {}  # The preposition or conjunction that introduces a word
-        negations = language.negations
-        columns = zip(self.heads, self.labels, self.lemmas, self.forms, strict=True)
-        for word, (head, label, lemma, form) in enumerate(columns):
-            if word == head:
-                self.functions[word] = "empty" if self.pos[word] == "PUNCT" else "root"
-            elif label in _READ_CLOSELY or lemma in negations or NEGATIVE in form:
-                self._read_word(word, head)
+        for root in takewhile(lambda word: self.heads[word] == word, self.order):
+            self.functions[root] = "empty" if self.pos[root] == "PUNCT" else "root"
+        if language.negations.isdisjoint(self.lemmas) and NEGATIVE not in "".join(self.forms):
+            words = [word for word, label in enumerate(self.labels) if label in _READ_CLOSELY]
+        else:
+            words = [word for word in range(len(self.heads)) if self._needs_reading(word)]
+        for word in words:
+            if self.heads[word] != word:
+                self._read_word(word, self.heads[word])
 
     def below(self, head: int, *functions: str) -> list[int]:
         return [child for child in self.children[head] if self.functions[child] in functions]
@@ -76,6 +79,10 @@ class Phrases:
             and self.pos[word] != "NUM"
             and self.lemmas[word] not in self.language.circumstances
         )
+
+    def _needs_reading(self, word: int) -> bool:
+        denies = self.lemmas[word] in self.language.negations or NEGATIVE in self.forms[word]
+        return denies or self.labels[word] in _READ_CLOSELY
 
     def _read_word(self, word: int, head: int) -> None:
         function, lemma, language = self.functions[word], self.lemmas[word], self.language

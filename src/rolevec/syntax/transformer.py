@@ -3,11 +3,11 @@
 import json
 import threading
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from safetensors.numpy import load_file
@@ -17,7 +17,7 @@ from rolevec.runtime import Session, unpadded_batches
 from rolevec.syntax.decoding import best_heads
 from rolevec.syntax.morphology import Lemmatiser, part_of_speech
 from rolevec.syntax.parse import Parse
-from rolevec.syntax.tokeniser import STRAIGHT_QUOTES, Tokeniser
+from rolevec.syntax.tokeniser import Tokeniser, straight
 from rolevec.syntax.tree import InContext, Tokens, Tree, form_of, joined, normal_form
 from rolevec.syntax.wordpieces import END, INNER, START, WINDOW, Speller, Spelling
 
@@ -37,7 +37,6 @@ class _Reading(NamedTuple):
     tags: list[str]
     heads: list[int]
     labels: list[str]
-    vectors: Array
 
 
 class Transformer:
@@ -62,40 +61,49 @@ class Transformer:
     def nlp(self) -> "Language":
         import spacy
 
-        nlp = spacy.blank("en")
-        vocab: Any = nlp.vocab
-        vocab.lex_attr_getters = {}  # Only its tokens are wanted, not their attributes.
-        return nlp
+        return spacy.blank("en")
 
     def trees(self, texts: Sequence[str]) -> list[Tree]:
         with self._lock:
             table = self._tokeniser
             cut = table.cut(texts)
             rows = list(chain.from_iterable(cut))
-            words = [[table.texts[row] for row in sentence] for sentence in rows]
-            spaces = [[table.spaces[row] for row in sentence] for sentence in rows]
-        trees = map(self._tree, words, spaces, self._read(words))
+            words = [[table.tokens[token // 2][0] for token in sentence] for sentence in rows]
+            spaces = [[token % 2 == 1 for token in sentence] for sentence in rows]
+        sizes = [[len(sentence) for sentence in text] for text in cut]
+        vectors = [np.empty((sum(text), self.dim), np.float32) for text in sizes]
+        targets = chain.from_iterable(map(_split, vectors, sizes))
+        trees = map(self._tree, words, spaces, self._read(words, targets))
         whole = [joined([next(trees) for _ in sentences]) for sentences in cut]
         # The vectors that a short text needs come from a second pass, which many jobs never make.
         return [
-            tree._replace(vectors=None) if _is_read_whole(tree.starts, len(tree.heads)) else tree
-            for tree in whole
+            tree._replace(vectors=InContext(found, self.name))
+            if len(found) and not _is_read_whole(tree.starts, len(found))
+            else tree
+            for tree, found in zip(whole, vectors, strict=True)
         ]
 
     def vectors(self, parses: Sequence[Parse]) -> Array:
-        """(words, dim), for all the words of the parses. Any that lacks them is read now."""
-        blocks: list[Array | None] = []
+        """(words, dim), for all the words of the parses. Any that lacks them is read now.
+
+        The result may be a Parse's own array, and must not be changed.
+        """
+        blocks: list[Array] = []
         unread: list[list[str]] = []
+        targets: list[Array] = []
         for parse in parses:
             if parse.vectors and parse.vectors.network == self.name:
                 blocks.append(parse.vectors.rows)
             elif words := parse.tokens.texts:
+                blocks.append(np.empty((len(words), self.dim), np.float32))
                 starts = [0] if _is_read_whole(parse.starts, len(words)) else parse.starts
-                unread += [words[start:stop] for start, stop in pairwise([*starts, len(words)])]
-                blocks += [None] * len(starts)
-        readings = iter(self._read(unread))
-        found = [next(readings).vectors if block is None else block for block in blocks]
-        return np.concatenate([np.empty((0, self.dim), np.float32), *found])
+                for start, stop in pairwise([*starts, len(words)]):
+                    unread.append(words[start:stop])
+                    targets.append(blocks[-1][start:stop])
+        self._read(unread, targets)
+        if len(blocks) == 1:
+            return blocks[0]
+        return np.concatenate([np.empty((0, self.dim), np.float32), *blocks])
 
     @cached_property
     def _tokeniser(self) -> Tokeniser:
@@ -112,29 +120,35 @@ class Transformer:
     def _tree(self, words: list[str], spaces: list[bool], reading: _Reading) -> Tree:
         analyses = map(self._analyse_word, words, reading.tags, reading.labels)
         lemmas, pos, forms = map(list, zip(*analyses, strict=True))
-        tokens, vectors = Tokens(words, spaces, lemmas, pos), InContext(reading.vectors, self.name)
-        return Tree(tokens, forms, reading.heads, reading.labels, vectors=vectors)
+        return Tree(Tokens(words, spaces, lemmas, pos), forms, reading.heads, reading.labels)
 
     def _morphology(self, word: str, tag: str, label: str) -> tuple[str, str, str]:
-        lemma = self._lemmatise.despite_tag(normal_form(word.translate(STRAIGHT_QUOTES)), tag)
+        lemma = self._lemmatise.despite_tag(normal_form(straight(word)), tag)
         return lemma, part_of_speech(lemma, tag, label.partition(":")[0]), form_of(tag, "")
 
-    def _read(self, sentences: Sequence[Sequence[str]]) -> list[_Reading]:
+    def _read(self, sentences: Sequence[Sequence[str]], targets: Iterable[Array]) -> list[_Reading]:
+        """Each sentence's vectors go straight to its target, which is part of its text's array."""
         windows: list[list[Spelling]] = []
+        window_targets: list[Array] = []
         counts = []
-        for words in sentences:
+        for words, target in zip(sentences, targets, strict=True):
             spellings = list(map(self.spell, words))
             cuts = list(_window_ends(words, spellings))
-            windows += [spellings[start:stop] for start, stop in pairwise([0, *cuts])]
+            for start, stop in pairwise([0, *cuts]):
+                windows.append(spellings[start:stop])
+                window_targets.append(target[start:stop])
             counts.append(len(cuts))
         sizes = [sum(len(pieces) for pieces, _ in window) for window in windows]
         readings: dict[int, _Reading] = {}
         for batch in unpadded_batches(sizes, BATCH_PIECES):
-            readings.update(zip(batch, self._run([windows[i] for i in batch]), strict=True))
+            for i, (reading, vectors) in zip(
+                batch, self._run([windows[i] for i in batch]), strict=True
+            ):
+                readings[i], window_targets[i][:] = reading, vectors
         spans = pairwise(accumulate(counts, initial=0))
         return [_stitched([readings[i] for i in range(*span)]) for span in spans]
 
-    def _run(self, windows: list[list[Spelling]]) -> Iterator[_Reading]:
+    def _run(self, windows: list[list[Spelling]]) -> Iterator[tuple[_Reading, Array]]:
         """All the windows have equally many pieces."""
         pieces: list[int] = []
         cases: list[int] = []
@@ -168,7 +182,11 @@ class Transformer:
 
         for start, stop in pairwise(accumulate(map(len, windows), initial=0)):
             run = slice(start, stop)
-            yield _Reading(tag_names[run], heads[run], labels[run], word_vectors[run])
+            yield _Reading(tag_names[run], heads[run], labels[run]), word_vectors[run]
+
+
+def _split(rows: Array, sizes: list[int]) -> list[Array]:
+    return [rows[start:stop] for start, stop in pairwise(accumulate(sizes, initial=0))]
 
 
 def _is_read_whole(starts: Sequence[int], words: int) -> bool:
@@ -202,4 +220,4 @@ def _stitched(windows: list[_Reading]) -> _Reading:
         for head, label in zip(window.heads, window.labels, strict=True):
             heads.append(root if label == "root" else offset + head)
             labels.append("parataxis" if label == "root" else label)
-    return _Reading(tags, heads, labels, np.vstack([window.vectors for window in windows]))
+    return _Reading(tags, heads, labels)

@@ -1,11 +1,10 @@
 """A parser's output as plain columns, before any construction is resolved."""
 
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import accumulate, islice
-from typing import NamedTuple
-
-import numpy as np
+from itertools import accumulate, chain, islice
+from typing import Any, NamedTuple
 
 from rolevec.arrays import Array
 from rolevec.errors import InputError
@@ -131,12 +130,13 @@ def joined(trees: list[Tree]) -> Tree:
         offset = len(heads)
         starts.append(offset)
         heads += [head + offset for head in tree.heads]
-    columns = ([item for tree in trees for item in tree.tokens[i]] for i in range(4))
-    forms = [form for tree in trees for form in tree.forms]
-    labels = [label for tree in trees for label in tree.labels]
-    blocks = [tree.vectors for tree in trees if tree.vectors is not None]
-    vectors = InContext(np.vstack([b.rows for b in blocks]), blocks[0].network) if blocks else None
-    return Tree(Tokens._make(columns), forms, heads, labels, tuple(starts), vectors=vectors)
+    columns = (_chained(tree.tokens[column] for tree in trees) for column in range(4))
+    forms, labels = _chained(t.forms for t in trees), _chained(t.labels for t in trees)
+    return Tree(Tokens._make(columns), forms, heads, labels, tuple(starts))
+
+
+def _chained(lists: Iterable[list[Any]]) -> list[Any]:
+    return list(chain.from_iterable(lists))
 
 
 def sliced(tree: Tree, first: int, stop: int) -> Tree:
