@@ -94,6 +94,7 @@ def use(folder: Path, queries: list[str]) -> dict[str, float]:
     ]
     first_roles, _ = timed(lambda words: index.search(**words), clauses[:1])
     roles, _ = timed(lambda words: index.search(**words), clauses)
+    common, _ = timed(partial(index.search, agent="he"), queries)
 
     with closing(sqlite3.connect(folder / FILE)) as db:
         vectors = index.model.encode(queries)
@@ -106,7 +107,12 @@ def use(folder: Path, queries: list[str]) -> dict[str, float]:
     )
     add, _ = timed(index.add, queries[:50])
     times = {"first": first, "search": search, "match": match, "roles": roles, "add": add}
-    times |= {"filtered": filtered, "meaning": meaning, "first roles": first_roles}
+    times |= {
+        "filtered": filtered,
+        "meaning": meaning,
+        "first roles": first_roles,
+        "common": common,
+    }
     return times | {"exact": exact, "recall": recall, "memory": cost["memory"]}
 
 
@@ -134,7 +140,8 @@ def search_table(texts: list[str], queries: list[str]) -> tuple[str, dict[str, b
         ["`match`", f"{used['match']:.1f} ms"],
         ['`match` with `same="meaning"`', f"{used['meaning']:.1f} ms"],
         ["A search by agent and verb", f"{used['roles']:.1f} ms"],
-        ["The first of those in a process", f"{used['first roles']:,.0f} ms"],
+        ["By text, with *he* as the agent", f"{used['common']:.1f} ms"],
+        ["The first search by role in a process", f"{used['first roles']:,.0f} ms"],
         ["`add` of one text", f"{used['add']:.1f} ms"],
         ["Memory while searching, with the model", f"{used['memory']:.2f} GB"],
         ["Building", f"{built['seconds']:.0f} s, {built['memory']:.2f} GB"],
@@ -145,7 +152,7 @@ def search_table(texts: list[str], queries: list[str]) -> tuple[str, dict[str, b
     )
     return table, {
         "a search takes under 20 ms": used["search"] < 20,
-        "a search by role takes under 50 ms": used["roles"] < 50,
+        "a search by role takes under 50 ms": max(used["roles"], used["common"]) < 50,
         "recall@10 is at least 0.95": used["recall"] >= 0.95,
         "adding one text takes under 50 ms": used["add"] < 50,
     }

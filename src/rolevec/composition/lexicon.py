@@ -120,9 +120,16 @@ def find_word(
 
 def hashed(spelling: str, dim: int) -> Array:
     """A unit vector of signs that depends on the spelling alone, on any machine."""
-    digest = hashlib.shake_128(spelling.encode(errors="surrogatepass")).digest(dim)
-    signs: Array = np.copysign(np.float32(dim**-0.5), np.frombuffer(digest, np.int8))
+    signs: Array = all_hashed([spelling], dim)[0]
     return signs
+
+
+def all_hashed(spellings: Sequence[str], dim: int) -> Array:
+    """(spellings, dim): what `hashed` gives for each."""
+    encoded = (spelling.encode(errors="surrogatepass") for spelling in spellings)
+    digests = b"".join(hashlib.shake_128(spelling).digest(dim) for spelling in encoded)
+    signs: Array = np.copysign(np.float32(dim**-0.5), np.frombuffer(digests, np.int8))
+    return signs.reshape(len(spellings), dim)
 
 
 class Words:

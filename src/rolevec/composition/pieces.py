@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from rolevec.arrays import lengths, unit
-from rolevec.composition.lexicon import Entries, Key, hashed, weighted_sums
+from rolevec.composition.lexicon import Entries, Key, all_hashed, weighted_sums
 from rolevec.formats.components import Component
 
 LONGEST_WORD = 60  # A longer one is an identifier, whose pieces mean nothing.
@@ -32,11 +32,13 @@ def cut(word: str, index: Mapping[str, int]) -> list[int]:
     for run in _RUNS.findall(plain) if len(plain) <= LONGEST_WORD else []:
         prefix = ""
         while run:
-            size = next((n for n in range(len(run), 0, -1) if prefix + run[:n] in index), 0)
-            if not size:
-                return []
-            pieces.append(index[prefix + run[:size]])
-            prefix, run = "##", run[size:]
+            piece = prefix + run
+            while piece not in index:
+                piece = piece[:-1]
+                if piece == prefix:
+                    return []
+            pieces.append(index[piece])
+            prefix, run = "##", run[len(piece) - len(prefix) :]
     return pieces
 
 
@@ -73,7 +75,7 @@ class PieceLexicon:
         vectors, weights = unit(sums), lengths(sums)
         # Names and numbers share pieces by chance, so half of each comes from its spelling.
         if exact := [i for i, (_, _, is_exact) in enumerate(read) if is_exact]:
-            spellings = np.array([hashed(keys[i][0].lower(), self.dim) for i in exact])
+            spellings = all_hashed([keys[i][0].lower() for i in exact], self.dim)
             vectors[exact] = unit(vectors[exact] + spellings)
             weights[exact] = np.where(weights[exact] > 0, weights[exact], 1)
         return Entries(vectors, weights, np.array([known for _, known, _ in read], bool))

@@ -72,13 +72,16 @@ class Cache:
         wanted = k if isinstance(self._finder, Exact) else 10 * max(k, 10)
         eligible = self._rows if among is None else among
         asked = 2 * wanted * max(len(self._rows) // max(len(eligible), 1), 1)
+        scored = 2 * wanted  # The eligible rows may crowd the shortlist, and each costs a read.
         while asked < len(self._rows):
             places = self._finder.shortlists(query[None], asked)[0]
             rows = self._rows[places[places >= 0]]
             if among is not None:
-                rows = rows[np.isin(rows, among)]
-            if len(rows) >= wanted and len(scores := scores_of(db, rows, query, scope)) >= wanted:
-                return scores
+                rows = rows[np.isin(rows, among, assume_unique=True)]
+            if len(rows) >= wanted:
+                if len(scores := scores_of(db, rows[:scored], query, scope)) >= wanted:
+                    return scores
+                scored *= 4
             asked *= 4  # Rows that are removed, expired or not eligible have taken the places.
         return scores_of(db, eligible, query, scope)
 

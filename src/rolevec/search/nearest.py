@@ -38,8 +38,11 @@ class Exact:
         return products
 
     def shortlists(self, queries: Array, k: int) -> Array:
-        """For each query, the places of up to k vectors, in no order."""
-        return top(self.products(queries), k)
+        """For each query, the places of up to k vectors, best first."""
+        products = self.products(queries)
+        places = top(products, k)
+        order = np.argsort(-np.take_along_axis(products, places, axis=1), axis=1)
+        return np.take_along_axis(places, order, axis=1)
 
 
 class Quantised:
@@ -81,7 +84,7 @@ class Quantised:
         _in_a_new_thread(self._index.add, _even(vectors))
 
     def shortlists(self, queries: Array, k: int) -> Array:
-        """For each query, the places of up to k vectors, and -1 where there are fewer."""
+        """For each query, the places of up to k vectors, best first, and then -1."""
         count = min(k, self._index.ntotal) or 1
         _, places = _in_a_new_thread(self._index.search, _even(queries), count)
         return np.asarray(places)

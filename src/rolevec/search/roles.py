@@ -3,7 +3,10 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import partial, reduce
 from typing import Any
+
+import numpy as np
 
 from rolevec.arrays import Array, unit
 from rolevec.assessment import warn
@@ -21,6 +24,7 @@ ROLES = ("agent", "patient", "recipient")
 LEAST_FIT = {"network": {"NOUN": 0.25, "VERB": 0.25}, "static": {"NOUN": 0.2, "VERB": 0.3}}
 # Clauses are fetched in rounds, each with words that fit less well, until there are enough hits.
 ROUNDS = (1.0, 0.7, 0.5, 0.0)
+PLACES = 1024  # A clause's number is its row times this, plus its place. Two may share a number.
 _GRAMMAR = ("ADP", "AUX", "CCONJ", "DET", "PART", "SCONJ")
 StoredLink = tuple[int, str, str, str]  # The verb's place, the role, the noun's lemma, the verb's
 Clause = list[tuple[str, str]]  # Each slot, which is a role or "verb", with its lemma
@@ -80,42 +84,54 @@ class RoleQuery:
                     yield row, score
 
     def candidates(self) -> Array:
-        """All the fitting rows, and some others."""
-        query, values = self._selection(0)
-        return select_rows(self._db, f"SELECT DISTINCT row FROM ({query})", values)
+        """All the fitting rows, and some others, in order."""
+        if any(each.slot == "verb" for each in self._wanted):
+            groups = [self._wanted]
+        else:  # To list each role's clauses is quicker than to look up those of one in the others.
+            groups = [[each] for each in self._wanted]
+        clauses = []
+        for group in groups:
+            query, values = self._selection(group, 0)
+            numbered = f"SELECT row * {PLACES} + place % {PLACES} AS row FROM ({query})"
+            clauses.append(_distinct(select_rows(self._db, numbered, values)))
+        fitting = reduce(partial(np.intersect1d, assume_unique=True), clauses)
+        return _distinct(fitting // PLACES)
 
     @decoding("a link")
-    def _hopes(self, least: float) -> list[tuple[float, int]]:
+    def _hopes(self, least: float) -> Iterator[tuple[float, int]]:
         """Each clause's score unless a word is an opposite or fits another role, best first."""
-        records = self._db.execute(*self._selection(least)).fetchall()
-        if not records:
-            return []
-        rows, *columns = zip(*records, strict=True)
+        query, values = self._selection(self._wanted, least)
+        names = ["row", *(each.slot for each in self._wanted)]
+        as_lists = ", ".join(f"json_group_array({name})" for name in names)
+        found = self._db.execute(f"SELECT {as_lists} FROM ({query})", values).fetchone()
+        rows, *columns = map(json.loads, found)
         fits = [
-            map(w.fits.__getitem__, words) for w, words in zip(self._wanted, columns, strict=True)
+            np.fromiter(map(each.fits.__getitem__, words), float)
+            for each, words in zip(self._wanted, columns, strict=True)
         ]
-        scores = (sum(each) / len(fits) for each in zip(*fits, strict=True))
-        return sorted(zip(scores, rows, strict=True), reverse=True)
+        rows, scores = np.array(rows, np.int64), reduce(np.add, fits) / len(fits)
+        best_first = np.lexsort((rows, scores))[::-1]
+        return zip(scores[best_first].tolist(), rows[best_first].tolist(), strict=True)
 
-    def _selection(self, least: float) -> tuple[str, list[Any]]:
-        """SQL for the clauses whose words all fit so well: the row, then the word of each slot."""
-        has_verb = any(each.slot == "verb" for each in self._wanted)
-        roles = [each.slot for each in self._wanted if each.slot != "verb"]
+    def _selection(self, wanted: list["_Wanted"], least: float) -> tuple[str, list[Any]]:
+        """SQL for the clauses whose words all fit so well: `row`, `place` and each slot's word."""
+        has_verb = any(each.slot == "verb" for each in wanted)
+        roles = [each.slot for each in wanted if each.slot != "verb"]
         # The first table drives the query through one index. The rest are read by row and place.
         first, *others = roles or ["clause"]
         tables = [f"links AS {first} INDEXED BY {'by_verb' if has_verb else 'by_word'}"]
         tables += [f"CROSS JOIN links AS {role} USING (row, place)" for role in others]
         conditions = [f"{role}.role = '{role}'" for role in roles]
-        columns, values = [], []
-        for each in self._wanted:
+        columns, values = [f"{first}.row AS row", f"{first}.place AS place"], []
+        for each in wanted:
             column = f"{first}.verb" if each.slot == "verb" else f"{each.slot}.word"
             drives = each.slot == ("verb" if has_verb else first)
             # With a plus, SQLite tests the words that it meets, and does not seek each listed one.
             conditions.append(f"{'' if drives else '+'}{column} {AMONG}")
-            columns.append(column)
+            columns.append(f"{column} AS {each.slot}")
             values.append(json.dumps([word for word, fit in each.fits.items() if fit >= least]))
         conditions.append(self._scope.admits(f"{first}.row"))
-        selected = f"SELECT {first}.row AS row, {', '.join(columns)} FROM {' '.join(tables)}"
+        selected = f"SELECT {', '.join(columns)} FROM {' '.join(tables)}"
         return f"{selected} WHERE {' AND '.join(conditions)}", values
 
 
@@ -162,6 +178,13 @@ class _Wanted:
 
     def _alone(self, lemma: str) -> Parse:
         return Parse.from_rows([(lemma, lemma, self._pos, 0, "root")])
+
+
+def _distinct(numbers: Array) -> Array:
+    """As np.unique, which takes ten times as long on integers."""
+    in_order = np.sort(numbers)
+    distinct: Array = in_order[np.diff(in_order, prepend=-1) > 0]
+    return distinct
 
 
 def _head_of(phrase: Parse, slot: str) -> str:
