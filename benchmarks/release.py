@@ -20,6 +20,7 @@ from benchmarks.pages import markdown
 from recipes.sentences import paragraphs
 from rolevec.parallel import ONE_THREAD
 
+SOURCE = Path(__file__).parents[1] / "src"
 TURN = 500  # sentences
 WARM_UP = 2  # turns
 # It encodes each list of texts that it is sent, and answers with CPU seconds and peak megabytes.
@@ -28,8 +29,8 @@ import inspect, json, re, sys, time, warnings
 import rolevec
 
 warnings.simplefilter("ignore")
-fast = {"fast": True} if "fast" in inspect.signature(rolevec.load).parameters else {}
-model = rolevec.load(**fast)
+has_choice = "fast" in inspect.signature(rolevec.load).parameters
+model = rolevec.load(fast=sys.argv[1] == "True") if has_choice else rolevec.load()
 for line in sys.stdin:
     texts, start = json.loads(line), time.process_time()
     model.encode(texts, workers=1)
@@ -49,13 +50,14 @@ class Encoder:
 
 
 @contextmanager
-def encoders(*sources: Path) -> Iterator[list[Encoder]]:
+def encoders(*sources: Path, fast: bool = True) -> Iterator[list[Encoder]]:
     with ExitStack() as stack:
         found = []
         for source in sources:
             environment = os.environ | ONE_THREAD | {"PYTHONPATH": str(source)}
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-            process = subprocess.Popen([sys.executable, "-c", ENCODER], env=environment, **pipes)
+            command = [sys.executable, "-c", ENCODER, str(fast)]
+            process = subprocess.Popen(command, env=environment, **pipes)
             found.append(Encoder(stack.enter_context(process)))
         yield found
 
@@ -87,7 +89,7 @@ def main() -> None:
     parser.add_argument("old_src", type=Path)
     parser.add_argument("--only", choices=["sentences", "long"])
     args = parser.parse_args()
-    sources = [args.old_src.resolve(), Path(__file__).parents[1] / "src"]
+    sources = [args.old_src.resolve(), SOURCE]
 
     data = Datasets(args.shared)
     pairs = [pair for split in ("train", "dev") for pair in data.stsb(split).pairs]

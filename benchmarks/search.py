@@ -7,7 +7,6 @@ Each part runs in a fresh process. It exits with status 1 if a target is missed.
 
 import argparse
 import multiprocessing
-import os
 import platform
 import sqlite3
 import sys
@@ -29,6 +28,7 @@ import psutil
 import rolevec
 from benchmarks.pages import markdown, rewrite
 from recipes.sentences import sample
+from rolevec.parallel import cores
 from rolevec.search import nearest
 from rolevec.search.database import FILE, as_arrays
 from rolevec.search.roles import links_of
@@ -159,7 +159,8 @@ def search_table(texts: list[str], queries: list[str]) -> tuple[str, dict[str, b
 
 
 def machine() -> str:
-    return f"Measured on {os.cpu_count()} cores ({platform.machine()}, {platform.system()})."
+    count = "one core" if cores() == 1 else f"{cores()} cores"
+    return f"Measured on {count} ({platform.machine()}, {platform.system()})."
 
 
 def main() -> None:

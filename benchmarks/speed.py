@@ -25,10 +25,12 @@ from benchmarks import explain, ridge, vectors
 from benchmarks.datasets import Datasets
 from benchmarks.pages import markdown, rewrite
 from benchmarks.peers import MiniLM, Static
+from benchmarks.release import SOURCE, encoders
 from recipes.sentences import paragraphs
 
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
 MINILM = "MiniLM int8"
+LONG_TEXT = 990_000  # characters
 Pair = tuple[str, str]
 ROLEVEC = [sys.executable, "-m", "rolevec"]
 
@@ -85,6 +87,38 @@ def throughput_table(samples: dict[str, list[Pair]], rounds: int) -> str:
     return markdown(header, rows)
 
 
+def workers_table(texts: list[str], cores: list[int]) -> str:
+    """Each run has a new model, and the time includes starting the workers."""
+    os.sched_setaffinity(0, cores[:2])
+    rows = []
+    for name, fast, count in ("rolevec", False, 10_000), ("`fast=True`", True, 60_000):
+        sample = texts[:count]
+        one, two = (timed(rolevec.load(fast=fast).encode, sample, workers=n) for n in (1, 2))
+        rows.append([name, f"{len(sample):,}", f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}"])
+    return markdown(["", "Sentences", "One core: seconds", "Two cores", "Speed-up"], rows)
+
+
+def long_text_table(text: str) -> str:
+    """A text near the limit, beside the same text in ten parts. Each has a process of its own."""
+    rows, size = [], LONG_TEXT // 10
+    for name, fast in ("rolevec", False), ("`fast=True`", True):
+        with encoders(SOURCE, SOURCE, fast=fast) as (whole, parts):
+            for encoder in whole, parts:
+                encoder.seconds([text[-20_000:]])  # This loads the model.
+            in_parts = sum(
+                parts.seconds([text[at : at + size]]) for at in range(0, LONG_TEXT, size)
+            )
+            seconds = whole.seconds([text[:LONG_TEXT]])
+        rows.append([name, f"{seconds:.1f}", f"{seconds / in_parts:.2f}", f"{whole.peak:.0f}"])
+    header = [
+        f"One text of {LONG_TEXT:,} characters",
+        "CPU seconds",
+        "Over its ten parts'",
+        "Peak MB",
+    ]
+    return markdown(header, rows)
+
+
 def process(*command: object) -> tuple[float, float]:
     """Seconds, and peak megabytes. A shell starts it, or it would inherit this process's peak."""
     report = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, "
@@ -136,6 +170,8 @@ def main() -> None:
     cores = sorted(os.sched_getaffinity(0))
     tables = {
         "throughput": lambda: throughput_table(samples, args.rounds),
+        "workers": lambda: workers_table(wiki, cores),
+        "long": lambda: long_text_table(" ".join(wiki[:12_000])),
         "cold": lambda: cold_table(args.rounds),
         "explain": lambda: explain.table(short),
         "ridge": ridge.table,
