@@ -88,6 +88,8 @@ def test_wide_and_long_foils_read_alike(write, text, options):
         (f"text1,text2\n{TARGET},{NEAR}\n", "no column of ratings"),
         ("text1,text2,rating\n", "no rows"),
         ("text1,text2,gold,score\na,b,1,2\nc,d,3,4\nTotal,,4,6\n", "line 4: This row sums"),
+        ("text1,text2,rating\na,b,1\nc,d,3\nTotal,,4\n", "line 4: This row sums"),
+        ("people,system\n1,0.5\n2,0.7\n", "Name the gold column"),
     ],
 )
 def test_faults_are_named(write, text, message):

@@ -200,6 +200,18 @@ def test_a_list_of_phrases_may_have_a_header_and_counts(save):
     assert read_phrases(save(text)) == rows
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "phrase,argument,functor\nred_car,car,red\nred_bus,bus,red\n",
+        "Functor,Argument,Phrase,Remarks\nred,car,red_car,checked\nred,bus,red_bus,checked\n",
+        "functor argument phrase\nred car red_car\nred bus red_bus\n",
+    ],
+)
+def test_a_header_names_the_parts_of_phrases(save, text):
+    assert read_phrases(save(text)) == [("red", "car", "red_car"), ("red", "bus", "red_bus")]
+
+
 def test_columns_settle_what_is_ambiguous(save):
     path = save("x,y,z,p,q\nA b c,D e f,G h i,1.5,2.5\nJ k l,M n o,P q r,3.5,4.5\n")
     with pytest.raises(InputError, match=r"3 columns of text \(x, y, z\).*--columns 1,2"):

@@ -42,6 +42,9 @@ def read_set(
         raise InputError("The table has no rows of data. Check that it is the right file.", path)
     if table.layout == "parsed":
         return _parsed(table, ratings, encoding)
+    last = table.rows[-1]
+    if [cell.strip().lower() for cell in last.cells if number(cell) is None] in SUMMARIES:
+        raise InputError("This row sums up the others. Remove it.", table.path, last.line)
     match layout or _recognise(table):
         case "anvan":
             return published.anvan_in(table)
@@ -85,9 +88,11 @@ def _recognise(table: Table) -> str:
     has_foils = set(_named(table, "foil")) & set(table.chosen or range(table.width))
     if has_foils or _label_column(table) is not None:
         return "foils"
+    places = table.chosen or range(table.width)
+    if all(is_numeric(table.texts(place), truth=True) for place in places):
+        return "scored"
     if table.chosen:
-        numeric = (is_numeric(table.texts(place), truth=True) for place in table.chosen)
-        return "scored" if all(numeric) else "rated"
+        return "rated"
     if set(published.ANVAN) <= {name.lower() for name in table.names}:
         return "anvan"
     return "scored" if _named(table, "gold") and _named(table, "score") else "rated"
@@ -116,9 +121,6 @@ def _scored(table: Table) -> Scored:
         raise InputError(
             "Name the gold column and then each column of scores, as in --columns 3,4.", table.path
         )
-    last = table.rows[-1]
-    if [cell.strip().lower() for cell in last.cells if number(cell) is None] in SUMMARIES:
-        raise InputError("This row sums up the others. Remove it.", table.path, last.line)
     gold = np.array(table.numbers(places[0]))
     scores = {table.names[place]: np.array(table.numbers(place)) for place in places[1:]}
     return Scored(table.path, gold, scores, _usual_metrics(gold))
