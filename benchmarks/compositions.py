@@ -62,8 +62,11 @@ def _ranked(model: "Model", data: Ranking, composition: str) -> str:
 
 
 def _cell(value: float, backed_off: float, coverage: float) -> str:
-    scored = f"; {coverage:.0%} scored" if coverage < 0.995 else ""
-    return "n/a" if math.isnan(value) else f"{100 * value:.1f} ({backed_off:.0%}{scored})"
+    if math.isnan(value):
+        return "n/a"
+    notes = [f"{backed_off:.0%}"] if backed_off >= 0.005 else []
+    notes += [f"{coverage:.0%} scored"] if coverage < 0.995 else []
+    return f"{100 * value:.1f} ({'; '.join(notes)})" if notes else f"{100 * value:.1f}"
 
 
 def own_matrices(model: "Model", data: Datasets) -> str:

@@ -42,6 +42,8 @@ def timed(job: Callable[..., object], *arguments: object, **options: object) -> 
 
 
 def spread(values: list[float], form: str) -> str:
+    if min(values) == max(values):
+        return f"{values[0]:{form}}"
     return f"{median(values):{form}} ({min(values):{form}} to {max(values):{form}})"
 
 

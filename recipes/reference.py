@@ -33,6 +33,14 @@ RESULTS = {
     "evaluation.figures": ["Figure"],
     "training.settings": ["TrainingSettings"],
     "composition.settings": ["WordSettings", "PLFSettings"],
+    "composition.role_settings": ["RolesSettings"],
+}
+# These members serve the rest of the package, and may change.
+INTERNAL = {
+    "Model": "__init__ origin opposites analyse map_batches composer word_vectors has_network dim "
+    "word_lists",
+    "Parse": "__init__ language source tokens starts arcs passives negated forms roots auxiliaries "
+    "vectors derivation excerpt in_language to_bytes from_bytes",
 }
 
 
@@ -62,6 +70,9 @@ def build(folder: Path) -> None:
     vars(rolevec).update({name: getattr(rolevec, name) for name in rolevec.__all__})
     modules = [*map(import_module, MODULES), results(), commands()]
     pages = {module.__name__: pdoc.doc.Module(module) for module in modules}
+    for name, members in INTERNAL.items():
+        for member in members.split():
+            del pages["rolevec"].members[name].members[member]
     pdoc.render.configure(docformat="google", show_source=False, search=False)
     for name, page in pages.items():
         path = folder / f"{name.replace('.', '/')}.html"

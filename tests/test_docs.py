@@ -169,6 +169,16 @@ def test_the_api_page_names_every_public_name_and_command():
     assert {*rolevec.__all__, *COMMANDS} - set(named) == set()
 
 
+def test_the_manual_shows_the_output_of_every_command():
+    shown = set()
+    for page in PAGES:
+        for language, code, _ in examples(page.read_text(encoding="utf-8")):
+            pieces = COMMAND.split(code) if language == "console" else []
+            for command, output in zip(pieces[1::3], pieces[3::3], strict=True):
+                shown.update(re.findall(r"\brolevec (\w+)", command) if output.strip() else [])
+    assert set(COMMANDS) - shown == set()
+
+
 def test_help_lists_each_command_under_its_job():
     sections = CliRunner().invoke(app, ["--help"]).output.split("\n\n")
     listed = {text.partition(":")[0]: re.findall(r"^  (\w+)", text, re.M) for text in sections}
@@ -182,6 +192,11 @@ def test_the_reference_covers_every_public_name_and_command(tmp_path):
     names = [name for name in rolevec.__all__ if name != "testing"]
     assert [name for name in [*names, "Model.judge"] if f'id="{name}"' not in page] == []
     assert [name for name in names if not getattr(rolevec, name).__doc__] == []
+    api = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+    promised = re.findall(
+        r"`(\w+)", "".join(re.findall(r"^\| (`[^|]*)\|", api.split("##")[1], re.M))
+    )
+    assert set(re.findall(r'<div id="Model\.(\w+)"', page)) == set(promised)
     assert 'id="assert_same_meaning"' in (tmp_path / "rolevec/testing.html").read_text("utf-8")
     commands = (tmp_path / "commands.html").read_text(encoding="utf-8")
     assert [name for name in COMMANDS if f"Usage: rolevec {name} " not in commands] == []

@@ -7,7 +7,25 @@ from rolevec.errors import check_range
 
 @dataclass(frozen=True)
 class RolesSettings:
-    """docs/roles.md explains these."""
+    """The group `roles`.
+
+    Attributes:
+        structure: The dial, from 0 (only words count) to 1 (links dominate).
+        link_dim: The size of the links' block. More than 256 gains nothing on the tuning splits.
+        seed: That of the rotation. The fast model's is the best of 12 on the tuning splits. Under
+            the network it changes vectors, but at the default size no score.
+        damping: It keeps the links' block short when a text has only weak links.
+        modifier_share: A dependent is its head word and this share of its modifiers.
+        weakest: The least length of a word in a link. Pronouns would otherwise vanish.
+        negated_link: It multiplies the links of a denied predicate ("not", "never", "no X", "fail
+            to"), and those of "without".
+        any_head: A share of every head is one common vector, so that the same role under another
+            verb still counts.
+        word_weights: For each class of words, their weight in the words' block.
+        link_weights: For each kind of link, its weight in the links' block.
+        correlations: Those of the roles' codes. Under the network, they are added to what its
+            codes have learnt.
+    """
 
     structure: float = 0.45
     link_dim: int = 256
