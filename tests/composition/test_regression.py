@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rolevec.composition.regression import ridge, two_step, with_ones
+from rolevec.composition.regression import Moments, ridge, two_step, with_ones
 
 GRID = [0.01, 0.3, 2, 50]
 
@@ -53,3 +53,15 @@ def test_two_steps_recover_a_tensor():
     ids, subjects = rng.permutation(np.repeat([0, 2, 3, 5, 8], 4)), rng.normal(size=(20, 3))
     sentences = np.einsum("ijl,nj,nl->ni", tensor, subjects, objects[ids])
     assert two_step(subjects, sentences, ids, objects, 0) == pytest.approx(tensor)
+
+
+@pytest.mark.parametrize("count", [3, 40])
+@pytest.mark.parametrize("penalties", [0, 2, (0.01, 1, 100)])
+def test_moments_give_the_ridge_of_all_their_blocks(count, penalties):
+    rng = np.random.default_rng(0)
+    X, Y = rng.normal(size=(count, 6)), rng.normal(size=(count, 2))
+    X[:2, :2] = X[2:, 2:4] = X[:, 5] = 0
+    moments = Moments(6, 2)
+    for rows, columns in (slice(2), np.array([4, 2, 3])), (slice(2, None), np.array([0, 1, 4])):
+        moments.add(X[rows, columns], Y[rows], columns)
+    np.testing.assert_allclose(moments.ridge(penalties), ridge(X, Y, penalties).matrix, atol=1e-9)

@@ -1,7 +1,8 @@
 """The regressions that fit matrices and tensors to observed phrase vectors."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def ridge(
     X, Y = X.astype(np.float64, copy=False), Y.astype(np.float64, copy=False)
     if prior is not None:
         Y = Y - X @ prior.T
-    spectrum = _Spectrum(X - X.mean(0), Y - Y.mean(0)) if intercept else _Spectrum(X, Y)
+    spectrum = _Spectrum.of(X - X.mean(0), Y - Y.mean(0)) if intercept else _Spectrum.of(X, Y)
     scores = spectrum.gcv(grid, intercept) if len(grid) > 1 else np.empty(0)
     penalty, undetermined = _choose(grid, scores)
     if penalty == 0:
@@ -48,6 +49,38 @@ def ridge(
     if prior is not None:
         matrix[:, : X.shape[1]] += prior
     return Ridge(np.ascontiguousarray(matrix, dtype), penalty, scores, undetermined)
+
+
+class Moments:
+    """XᵀX and XᵀY, added up block by block. `ridge` needs no more, so X is never held whole.
+
+    >>> moments = Moments(inputs=2, outputs=2)
+    >>> moments.add(np.ones((1, 1)), np.array([[2.0, 0.0]]), columns=np.array([0]))
+    >>> moments.add(np.ones((1, 1)), np.array([[4.0, 6.0]]), columns=np.array([1]))
+    >>> moments.ridge(1).round(6).tolist()
+    [[1.0, 2.0], [0.0, 3.0]]
+    """
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        self._gram, self._cross = np.zeros((inputs, inputs)), np.zeros((inputs, outputs))
+        self._count, self._total = 0, 0.0
+
+    def add(self, X: Array, Y: Array, columns: Array) -> None:
+        """More examples, whose inputs are 0 but for X in these `columns`."""
+        X, Y = X.astype(np.float64), Y.astype(np.float64)
+        self._gram[np.ix_(columns, columns)] += X.T @ X
+        self._cross[columns] += X.T @ Y
+        self._count += len(X)
+        self._total += float(np.vdot(Y, Y))
+
+    def ridge(self, penalties: Penalties) -> Array:
+        """The matrix (out, in) that `ridge` gives for all the examples, without an intercept."""
+        grid = np.atleast_1d(np.asarray(penalties, dtype=np.float64))
+        squares, right = _real_axes(self._gram, self._count)
+        targets = (right / np.sqrt(squares)).T @ self._cross
+        spectrum = _Spectrum(self._count, self._total, squares, right, targets)
+        penalty, _ = _choose(grid, spectrum.gcv(grid, intercept=False))
+        return spectrum.solve(penalty)
 
 
 def two_step(
@@ -84,18 +117,25 @@ def with_ones(rows: Array) -> Array:
     return np.column_stack([rows, np.ones(len(rows), rows.dtype)])
 
 
+@dataclass
 class _Spectrum:
-    """X = U S Vᵀ, from the smaller of XXᵀ and XᵀX. After that, a penalty costs next to nothing."""
+    """X = U S Vᵀ. After that, a penalty costs next to nothing."""
 
-    def __init__(self, X: Array, Y: Array) -> None:
-        self.count, self.total = len(X), float(np.vdot(Y, Y))
+    count: int
+    total: float  # ‖Y‖²
+    squares: Array  # S²
+    right: Array  # V
+    targets: Array  # UᵀY
+
+    @classmethod
+    def of(cls, X: Array, Y: Array) -> Self:
+        """From the smaller of XXᵀ and XᵀX."""
         wide = len(X) <= X.shape[1]
-        squares, vectors = np.linalg.eigh(X @ X.T if wide else X.T @ X)
-        real = squares > squares[-1] * np.finfo(np.float64).eps * max(X.shape)
-        self.squares, vectors = squares[real], vectors[:, real]  # S²
-        values = np.sqrt(self.squares)
-        self.right = X.T @ (vectors / values) if wide else vectors  # V
-        self.targets = vectors.T @ Y if wide else (vectors / values).T @ (X.T @ Y)  # UᵀY
+        squares, vectors = _real_axes(X @ X.T if wide else X.T @ X, max(X.shape))
+        scaled = vectors / np.sqrt(squares)
+        right = X.T @ scaled if wide else vectors
+        targets = vectors.T @ Y if wide else scaled.T @ (X.T @ Y)
+        return cls(len(X), float(np.vdot(Y, Y)), squares, right, targets)
 
     def gcv(self, grid: Array, intercept: bool) -> Array:
         energy = np.einsum("ij,ij->i", self.targets, self.targets)
@@ -111,6 +151,13 @@ class _Spectrum:
         gains = np.sqrt(self.squares) / (self.squares + penalty)
         matrix: Array = self.targets.T @ (self.right * gains).T
         return matrix
+
+
+def _real_axes(gram: Array, size: int) -> tuple[Array, Array]:
+    """Eigenvalues and eigenvectors, less those that are only the rounding of `size` products."""
+    squares, vectors = np.linalg.eigh(gram)
+    real = squares > squares[-1] * np.finfo(np.float64).eps * max(size, len(gram))
+    return squares[real], vectors[:, real]
 
 
 def _choose(grid: Array, scores: Array) -> tuple[float, bool]:

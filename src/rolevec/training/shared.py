@@ -1,5 +1,6 @@
 """Fit the matrices that belong to a slot and not to a word."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from rolevec.arrays import Array
 from rolevec.composition.functors import basis_names, matrix_name
 from rolevec.composition.matrices import SlotBasis
-from rolevec.composition.regression import ridge
+from rolevec.composition.regression import Moments, ridge
 from rolevec.composition.slots import SLOTS
 from rolevec.syntax import derivation as slot
 from rolevec.training.phrase_counts import fields
@@ -29,17 +30,15 @@ def fit_shared(
     samples: list[Path], space: Path, penalties: tuple[float, ...], basis: bool
 ) -> Arrays:
     """For each slot, its basis, or else one matrix for all words that have none of their own."""
-    functors, kinds, arguments, phrases = _gathered(samples, space)
+    words = read(space, "vectors")["vectors"]
+    kinds = (*slot.TRAINED, slot.INTRANSITIVE) if basis else slot.TRAINED
     result: dict[str, Array] = {}
-    for kind in (*slot.TRAINED, slot.INTRANSITIVE) if basis else slot.TRAINED:
-        here = kinds == KINDS.index(kind)
-        if not here.any():
-            continue
+    for kind, functors, arguments, phrases in _by_kind(samples, words, kinds):
         if basis:
-            fitted = fit_basis(functors[here], arguments[here], phrases[here], penalties)
+            fitted = fit_basis(functors, arguments, phrases, penalties)
             result |= dict(zip(basis_names(kind), fitted, strict=True))
         else:
-            result[matrix_name("", kind)] = ridge(arguments[here], phrases[here], penalties).matrix
+            result[matrix_name("", kind)] = ridge(arguments, phrases, penalties).matrix
     return result
 
 
@@ -57,28 +56,36 @@ def fit_basis(
 
 def fit_full_additive(samples: list[Path], space: Path, penalties: tuple[float, ...]) -> Arrays:
     """One regression for all slots, so that a verb has one matrix beside its subject and object."""
-    functors, kinds, arguments, phrases = _gathered(samples, space)
-    paired = np.isin(kinds, [KINDS.index(kind) for kind in _SLOT_PAIRS])
-    if not paired.any():
-        return {}
-    dim = phrases.shape[1]
-    inputs = np.zeros((len(kinds), len(SLOTS), dim), np.float32)
-    for kind, (functor_slot, argument_slot) in _SLOT_PAIRS.items():
-        here = kinds == KINDS.index(kind)
-        inputs[here, SLOTS.index(functor_slot)] = functors[here]
-        inputs[here, SLOTS.index(argument_slot)] = arguments[here]
-    identities = np.tile(np.eye(dim), len(SLOTS))  # A slot without examples stays additive.
-    unseen = np.repeat(~inputs.any(axis=(0, 2)), dim)
-    flat = inputs[paired].reshape(paired.sum(), -1)
-    weights = ridge(flat, phrases[paired], penalties, prior=identities * unseen).matrix
-    return {"slots": weights.reshape(dim, len(SLOTS), dim).transpose(1, 0, 2)}
-
-
-def _gathered(samples: list[Path], space: Path) -> tuple[Array, Array, Array, Array]:
-    """Each phrase's functor, kind, argument and vector, in an order that no sharding changes."""
     words = read(space, "vectors")["vectors"]
-    parts = [read(path, "keys", "vectors").values() for path in samples]
-    keys, vectors = map(np.concatenate, zip(*parts, strict=True))
-    order = np.argsort(keys)
-    functors, kinds, arguments, _ = fields(keys[order])
-    return words[functors], kinds, words[arguments], vectors[order]
+    dim = words.shape[1]
+    columns = dict(zip(SLOTS, np.arange(len(SLOTS) * dim).reshape(-1, dim), strict=True))
+    moments, seen = Moments(len(SLOTS) * dim, dim), set[str]()
+    for kind, functors, arguments, phrases in _by_kind(samples, words, _SLOT_PAIRS):
+        filled = np.concatenate([columns[name] for name in _SLOT_PAIRS[kind]])
+        moments.add(np.hstack([functors, arguments]), phrases, filled)
+        seen.update(_SLOT_PAIRS[kind])
+    if not seen:
+        return {}
+    matrices = moments.ridge(penalties).reshape(dim, len(SLOTS), dim).transpose(1, 0, 2)
+    matrices[[name not in seen for name in SLOTS]] = np.eye(dim)  # Such a slot stays additive.
+    return {"slots": matrices.astype(np.float32)}
+
+
+def _by_kind(
+    samples: list[Path], words: Array, kinds: Iterable[str]
+) -> Iterator[tuple[str, Array, Array, Array]]:
+    """Each kind that has phrases, with their functors, arguments and vectors.
+
+    They are in an order that no sharding changes.
+    """
+    for kind in kinds:
+        parts = []
+        for path in samples:
+            keys, vectors = read(path, "keys", "vectors").values()
+            here = fields(keys)[1] == KINDS.index(kind)
+            parts.append((keys[here], vectors[here]))
+        keys, vectors = map(np.concatenate, zip(*parts, strict=True))
+        if len(keys):
+            order = np.argsort(keys)
+            functors, _, arguments, _ = fields(keys[order])
+            yield kind, words[functors], words[arguments], vectors[order]
