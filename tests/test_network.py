@@ -173,3 +173,11 @@ def test_fast_with_a_folder_is_refused(tmp_path):
 )
 def test_an_ending_that_the_tagger_missed_is_still_taken_off(word, tag, lemma):
     assert Lemmatiser(ENGLISH / "network" / "lemmas.json").despite_tag(word, tag) == lemma
+
+
+@pytest.mark.parametrize(
+    ("word", "lemma"),
+    [("singing", "sing"), ("swinging", "swing"), ("singeing", "singe"), ("changing", "change")],
+)
+def test_a_participle_in_nging_has_its_own_verb(word, lemma):
+    assert Lemmatiser(ENGLISH / "network" / "lemmas.json")(word, "VBG") == lemma

@@ -40,7 +40,8 @@ _ENDINGS = {
     "VBZ": ("verb", _PLURAL),
     "VBD": ("verb", _PAST),
     "VBN": ("verb", _PAST),
-    "VBG": ("verb", (("ing", "e"), ("ing", ""))),
+    # "Singing" is of "sing", since "singe" keeps its e to stay apart from it.
+    "VBG": ("verb", (("nging", "ng"), ("ing", "e"), ("ing", ""))),
     "VBP": ("verb", ()),
     "JJR": ("adj", (("er", "e"), ("er", ""))),
     "JJS": ("adj", (("est", "e"), ("est", ""))),
