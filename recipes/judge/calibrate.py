@@ -7,9 +7,20 @@ from sklearn.linear_model import LogisticRegression
 import rolevec
 from recipes.judge.examples import Example
 from rolevec.arrays import Array
+from rolevec.judging import judge
+from rolevec.judging.network import Network
 
 MOST_WRONGLY_ACCEPTED = 0.03
 CLEAR = 2.0  # With this much evidence, a source gives its pair a label.
+
+
+def judged(examples: list[Example]) -> tuple[Array, Array]:
+    """The probabilities that the bundled network now gives the clear pairs, and their labels."""
+    examples = [example for example in examples if abs(example.evidence) >= CLEAR]
+    judge.NETWORK = Network()  # The one in use may have read an earlier export.
+    verdicts = rolevec.load(fast=True).judge_all([(e.a, e.b) for e in examples], workers=1)
+    probabilities = np.array([verdict.probability for verdict in verdicts])
+    return probabilities, np.array([example.evidence > 0 for example in examples])
 
 
 def calibration(examples: list[Example]) -> tuple[float, float]:
@@ -18,10 +29,7 @@ def calibration(examples: list[Example]) -> tuple[float, float]:
     They are fitted on the pairs that the rules leave open, since the network sees no others. The
     labels are the sources' own, since the student would agree with its teacher's mistakes.
     """
-    examples = [example for example in examples if abs(example.evidence) >= CLEAR]
-    verdicts = rolevec.load(fast=True).judge_all([(e.a, e.b) for e in examples], workers=1)
-    probabilities = np.array([verdict.probability for verdict in verdicts])
-    labels = np.array([example.evidence > 0 for example in examples])
+    probabilities, labels = judged(examples)
     is_open = (probabilities > 0) & (probabilities < 1)
     scores = logit(probabilities[is_open])
     fitted = LogisticRegression(C=1e6).fit(scores[:, None], labels[is_open])
@@ -29,7 +37,6 @@ def calibration(examples: list[Example]) -> tuple[float, float]:
     probabilities[is_open] = expit(slope * scores + shift)
     print(f"Slope {slope:.3f} and shift {shift:.3f}, from {is_open.sum():,} open pairs.")
     print_bands(probabilities[is_open], labels[is_open])
-    print_threshold(probabilities[labels], probabilities[~labels])
     return slope, shift
 
 
@@ -41,8 +48,10 @@ def print_bands(probabilities: Array, labels: Array) -> None:
         print(f"{inside.sum():6,} pairs: mean probability {said:.2f}, the same {found:.2f}")
 
 
-def print_threshold(same: Array, different: Array) -> None:
+def print_threshold(examples: list[Example]) -> None:
     """The least, from 0.5, at which the judge lets few of the differing pairs through."""
+    probabilities, labels = judged(examples)
+    same, different = probabilities[labels], probabilities[~labels]
     for threshold in np.arange(10, 21) / 20:
         rightly, wrongly = np.mean(same >= threshold), np.mean(different >= threshold)
         print(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recipes.sentences import held_out, key
+from recipes.sentences import OUR_BENCHMARKS, held_out, key
 from rolevec.judging.network import Network, row
 
 SAME, DIFFERENT = math.inf, -math.inf
@@ -49,10 +49,11 @@ def table(shared: Path, name: str, split: str = "*") -> list[dict[str, str]]:
 def banned_keys(shared: Path) -> set[str]:
     """The keys of the texts of every set that anything is measured on."""
     texts = [text for name in MEASURING for line in table(shared, name) for text in line.values()]
-    for path in (Path(__file__).parents[2] / "benchmarks" / "data").glob("*.tsv"):
+    for path in OUR_BENCHMARKS.glob("*.tsv"):
         texts += path.read_text(encoding="utf-8").replace("\n", "\t").split("\t")
-    for line in (shared / "inputs" / "wording" / "pairs.jsonl").read_text("utf-8").splitlines():
-        texts += [json.loads(line)[side] for side in "ab"]
+    for path in [shared / "inputs" / "wording" / "pairs.jsonl", *OUR_BENCHMARKS.glob("*.jsonl")]:
+        for line in path.read_text("utf-8").splitlines():
+            texts += [json.loads(line)[side] for side in "ab"]
     return held_out(shared) | {key(text) for text in texts}
 
 

@@ -18,11 +18,11 @@ PIECES_IN_A_STEP = 768
 RATE, NEW_RATE = 7e-5, 1.5e-3  # For the teacher's weights, and for those that start from nothing
 BLAME_WEIGHT = 0.1
 LAYER_DECAY = 0.93  # Each layer learns this much more slowly than the one above it.
-STEPS = 4000  # Three quarters of the examples. The loss has all but stopped falling by then.
-SCHEDULE = {0: 0.0, 210: 1.0, 2750: 0.496, STEPS + 1: 0.0}  # The share of the rate, at some steps
 SMOOTHING = 0.01  # Generated labels are sometimes wrong.
 LONGER_FIRST = 0.3
 STEPS_IN_A_CHECKPOINT = 250
+
+Schedule = dict[int, float]  # The share of the rate at some steps. Training ends before the last.
 
 
 def rows(examples: list[Example], reader: Network, rng: random.Random) -> list[Row]:
@@ -58,7 +58,12 @@ def optimiser(student: Student) -> torch.optim.Optimizer:
 
 
 def train(
-    student: Student, examples: list[Example], reader: Network, checkpoint: Path, seed: int
+    student: Student,
+    examples: list[Example],
+    schedule: Schedule,
+    reader: Network,
+    checkpoint: Path,
+    seed: int,
 ) -> None:
     """Part of one pass over the examples, from the checkpoint if there is one."""
     rng = random.Random(seed)
@@ -70,7 +75,7 @@ def train(
     rng.shuffle(halves)
     steps = list(zip(halves[::2], halves[1::2], strict=False))
     usual_size = len(examples) / len(steps)
-    steps = steps[:STEPS]
+    steps = steps[: max(schedule) - 1]
 
     adam, done, losses = optimiser(student), 0, []
     rates = [group["lr"] for group in adam.param_groups]
@@ -80,11 +85,12 @@ def train(
         adam.load_state_dict(saved["adam"])
         done = saved["done"]
 
+    has_bfloat16 = torch.backends.cpu.get_cpu_capability() == "AVX512"  # Else it is far slower.
     for step in range(done + 1, len(steps) + 1):
-        share = float(np.interp(step, [*SCHEDULE], [*SCHEDULE.values()]))
+        share = float(np.interp(step, [*schedule], [*schedule.values()]))
         for group, rate in zip(adam.param_groups, rates, strict=True):
             group["lr"] = rate * share
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16):
             outputs = [
                 student(
                     torch.tensor([inputs[n].pieces for n in half]),
