@@ -1,8 +1,8 @@
 """A second opinion on a pair that differs in one word, from the static word vectors.
 
 The network is too ready to take two rare words in one frame for synonyms, as in "Summarise the
-text" and "Translate the text". In the training sets, synonyms whose vectors are unrelated mostly
-get a probability over 0.9. So that is what such a pair needs to pass the default threshold.
+text" and "Translate the text". In the training sets, over half of the synonyms whose vectors are
+unrelated get a probability over 0.9. Such a pair needs that to pass the default threshold.
 """
 
 from collections.abc import Sequence
